@@ -1,0 +1,1 @@
+"""Small tools that every layer uses: errors, stored files, seeds and progress."""

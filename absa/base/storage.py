@@ -1,0 +1,71 @@
+"""JSON and JSON Lines files that carry a format version."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from absa.base.errors import AbsaError
+
+VERSION = 1
+Record = TypeVar("Record")
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
+
+
+def write_plain_json(path: Path, content: Mapping[str, Any]) -> None:
+    """For the files whose top-level keys all belong to their readers, such as DVC."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False)
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    write_plain_json(path, {"version": VERSION, **content})
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    return _parse(path.read_bytes(), str(path))
+
+
+def write_records(path: Path, records: Iterable[object]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for record in records:
+            row = {"version": VERSION, **_adapter(type(record)).dump_python(record)}
+            file.write(json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_records(path: Path, kind: type[Record]) -> list[Record]:
+    records = []
+    with path.open("rb") as file:
+        for number, line in enumerate(file, start=1):
+            where = f"{path}, line {number}"
+            try:
+                records.append(_adapter(kind).validate_python(_parse(line, where)))
+            except ValidationError as error:
+                raise AbsaError(f"{where}: not a stored {kind.__name__} record.") from error
+    return records
+
+
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    if kind not in _ADAPTERS:
+        _ADAPTERS[kind] = TypeAdapter(kind)
+    return _ADAPTERS[kind]
+
+
+def _parse(text: bytes, where: str) -> dict[str, Any]:
+    try:
+        content: dict[str, Any] = json.loads(text)
+        version = content.pop("version")
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise AbsaError(
+            f"{where} is damaged or was not written by absa. Restore it with `dvc checkout`."
+        ) from error
+    if version != VERSION:
+        raise AbsaError(
+            f"{where} has format version {version}, and this absa reads version {VERSION}. "
+            "Upgrade absa-rationales."
+        )
+    return content

@@ -1,0 +1,100 @@
+"""The records that every layer shares. A word is named by its index in `Example.words`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Span: TypeAlias = tuple[int, int]
+Indices: TypeAlias = tuple[int, ...]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+# True keeps a word. The last axis runs over an example's words.
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Example:
+    """One opinion: a text, and what is known about its sentiment towards one aspect."""
+
+    id: str
+    text: str
+    words: tuple[str, ...]
+    offsets: tuple[Span, ...]
+    aspect: str | None = None
+    label: str | None = None
+    # No set means that nobody marked one; an empty set, that no word carries the sentiment.
+    rationales: tuple[Indices, ...] = ()
+    target: Indices = ()
+    domain: str | None = None
+    # Shared by the opinions on one sentence.
+    sentence: str
+
+    @property
+    def human(self) -> frozenset[int]:
+        """The words in any of the human rationales."""
+        return frozenset(index for rationale in self.rationales for index in rationale)
+
+    def first_words(self, count: int) -> Self:
+        """The example as a model sees it when it can take only `count` words."""
+        if count >= len(self.words):
+            return self
+        return replace(
+            self,
+            text=self.text[: self.offsets[count - 1][1]],
+            words=self.words[:count],
+            offsets=self.offsets[:count],
+            rationales=tuple(tuple(i for i in words if i < count) for words in self.rationales),
+            target=tuple(i for i in self.target if i < count),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Saliency:
+    """One method's scores for one example, for the label that the classifier predicted."""
+
+    id: str
+    method: str
+    label: str
+    probabilities: Mapping[str, float]
+    # Signed. Shorter than the example if the classifier did not see its last words.
+    scores: tuple[float, ...]
+    # Rows put through the model, the unmasked one included.
+    queries: int
+    # What the method knows about its own error.
+    diagnostics: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Aspect words and the opinion words about them. An implicit aspect has none."""
+
+    aspect: Indices
+    opinion: Indices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Extraction:
+    """The groups that an extractor found in one example."""
+
+    id: str
+    groups: tuple[Group, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction:
+    """A classifier's answer for one example."""
+
+    id: str
+    label: str
+    probabilities: Mapping[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptWords:
+    """The words of one example that a retraining condition leaves visible."""
+
+    id: str
+    kept: Indices

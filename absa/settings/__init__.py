@@ -1,0 +1,1 @@
+"""The validated settings of each layer, and params.yaml, which gathers them."""

@@ -1,0 +1,66 @@
+"""Settings of the `data` section."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from absa.settings.section import Count, Distinct, Name, Section
+
+PUBLIC = "public:"
+TRAIN = "train"
+TEST = "test"
+
+Format = Literal[
+    "semeval", "aio", "asqp", "acos", "csv",
+    "aste", "bio", "benchmark", "chnsenticorp", "jakobsen", "sst2", "sst-trees", "zhijiang",
+]  # fmt: skip
+
+
+def _tracked(name: str) -> str:
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts:
+        raise ValueError(
+            f"'{name}' is outside data/corpus, where DVC would not see it change. "
+            "Copy it there and give its name"
+        )
+    return name
+
+
+# A file under data/corpus, or `public:` and the name of a pinned download.
+FileName = Annotated[str, Field(min_length=1), AfterValidator(_tracked)]
+
+
+class Source(Section):
+    file: FileName
+    format: Format | None = None
+    encoding: str | None = None
+    domain: str | None = None
+    aspects: Literal["all", "terms", "categories"] = "all"
+    rationales: list[FileName] = []
+
+
+class Dataset(Section):
+    sources: Annotated[list[Source], Field(min_length=1)]
+    limit: Count | None = None
+    balanced: bool = False
+
+
+class DataSettings(Section):
+    language: Literal["en", "zh"] = "en"
+    labels: Annotated[list[str], Field(min_length=2), Distinct]
+    skip_labels: list[str] = []
+    train: Dataset
+    evaluation: Annotated[dict[Name, Dataset], Field(min_length=1)]
+    dev_share: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    require_rationales: bool = False
+    overlap: Literal["remove", "keep"] = "remove"
+    function_word_treebanks: list[FileName] = []
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if TRAIN in self.evaluation:
+            raise ValueError(f"an evaluation set cannot be called '{TRAIN}'")
+        if both := set(self.labels) & set(self.skip_labels):
+            raise ValueError(f"'{min(both)}' is in both labels and skip_labels")
+        return self

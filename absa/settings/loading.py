@@ -1,0 +1,84 @@
+"""Reading params.yaml, with a message for each mistake in it."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from absa.base.errors import AbsaError
+from absa.settings.params import Params
+
+# The schema can describe more than this version runs. These are the parts that it runs.
+RUNNABLE: dict[str, set[str | None]] = {
+    "format": {None, "semeval", "aio", "asqp", "acos", "csv"},
+    "classifier kind": {"transformer"},
+    "extractor kind": {"tagger"},
+    "method": {"random", "gradient", "lime"},
+    "selector kind": set(),
+    "condition kind": {"full", "none", "keep", "drop"},
+    "metric": {"agreement"},
+    "language": {"en"},
+}
+
+
+def read_params(path: Path) -> Params:
+    """Validate a file against the schema."""
+    try:
+        # YAML 1.2, as DVC writes it: 1e-05 is a number.
+        content = YAML(typ="safe", pure=True).load(path)
+    except YAMLError as error:
+        raise AbsaError(f"{path} is not valid YAML: {error}") from error
+    try:
+        return Params.model_validate(content)
+    except ValidationError as error:
+        problems = "".join(f"\n  {describe(problem)}" for problem in error.errors())
+        raise AbsaError(f"{path} needs mending:{problems}") from None
+
+
+def load_params(path: Path) -> Params:
+    """Validate a file, and refuse it before any work if a part of it cannot run."""
+    params = read_params(path)
+    missing = {f"{what} '{name}'" for what, name in _parts(params) if name not in RUNNABLE[what]}
+    if missing:
+        raise AbsaError(f"{path}: this version cannot run {', '.join(sorted(missing))}.")
+    return params
+
+
+def describe(problem: Mapping[str, Any]) -> str:
+    """One of pydantic's errors as `setting: what is wrong`."""
+    location = list(problem["loc"])
+    # Pydantic puts a union's tag into the path, where the file has no such key.
+    for section, tag_at in ((["classifiers"], 2), (["asw", "extractors"], 3)):
+        if location[: len(section)] == section:
+            del location[tag_at : tag_at + 1]
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        message = "this setting is required"
+    elif problem["type"] == "list_type":
+        message = f"must be a list, as in [{problem['input']}]"
+    elif problem["type"] == "model_type":
+        message = f"must be a map of settings, not {problem['input']!r}"
+    elif problem["type"] == "union_tag_invalid":
+        message = f"kind must be one of {problem['ctx']['expected_tags']}"
+    else:
+        message = f"{problem['msg']}, not {problem['input']!r}"
+    return f"{'.'.join(map(str, location))}: {message}" if location else message
+
+
+def _parts(params: Params) -> Iterator[tuple[str, str | None]]:
+    datasets = [params.data.train, *params.data.evaluation.values()]
+    for extractor in params.asw.extractors.values():
+        yield "extractor kind", extractor.kind
+        if extractor.kind == "tagger" and extractor.train:
+            datasets.append(extractor.train)
+    yield from (("format", source.format) for each in datasets for source in each.sources)
+    yield from (("classifier kind", each.kind) for each in params.classifiers.values())
+    yield from (("method", name.partition("+")[0]) for name in params.all_methods())
+    yield from (("selector kind", each.kind) for each in params.rationale.selectors.values())
+    yield from (("condition kind", each.action) for each in params.conditions())
+    yield from (("metric", name) for name in params.evaluate.metrics)
+    yield "language", params.data.language

@@ -1,0 +1,49 @@
+"""What all sections of params.yaml have in common."""
+
+from collections.abc import Callable, Hashable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from absa.base.errors import suggest
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def _distinct(items: list[Item]) -> list[Item]:
+    for position, item in enumerate(items):
+        if item in items[:position]:
+            raise ValueError(f"{item!r} is listed twice")
+    return items
+
+
+Distinct = AfterValidator(_distinct)
+# Names become file names and parts of condition names.
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+Count = Annotated[int, Field(ge=1)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Seeds = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=1), Distinct]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown setting '{key}'. {suggest(str(key), cls.model_fields)}")
+        return given
+
+
+def kind_or(default: str) -> Callable[[Any], Any]:
+    """Tell the sections of a union apart by their `kind`, which may be left out."""
+
+    def kind(given: Any) -> Any:
+        if isinstance(given, dict):
+            return given.get("kind", default)
+        return getattr(given, "kind", default)
+
+    return kind

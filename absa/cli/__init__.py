@@ -1,0 +1,1 @@
+"""The `absa` command. Each subcommand imports its heavy libraries only when it runs."""

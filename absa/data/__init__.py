@@ -1,0 +1,1 @@
+"""Files in, examples out: words, one reader a format, splits and pinned downloads."""

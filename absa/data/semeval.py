@@ -1,0 +1,93 @@
+"""The XML of SemEval 2014 task 4, 2015 task 12 and 2016 task 5."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from absa.base.errors import AbsaError
+from absa.data.reading import Reading, ReadOptions, read_bytes, read_text
+from absa.data.words import find_phrase, fold, nearest, overlapping, split_words, words_at
+from absa.records import Example, Indices, Span
+
+
+def read_semeval(path: Path, options: ReadOptions) -> Reading:
+    """One example an opinion, in the order that .aio files follow."""
+    root = _parse(path, options.encoding)
+    if root.find("Review/Opinions") is not None:
+        raise AbsaError(f"{path} has opinions on whole reviews. Use the subtask 1 (SB1) file.")
+    reading = Reading()
+    seen = set()
+    for sentence in sorted(root.iter("sentence"), key=_order):
+        name = sentence.get("id")
+        if name is None or name in seen:
+            raise AbsaError(f"{path}: a sentence's id is missing or repeated ({name}).")
+        seen.add(name)
+        examples = list(_opinions(sentence, name, path, options, reading.counts))
+        reading.counts["sentences"] += 1
+        reading.counts["sentences_without_opinion"] += not examples
+        reading.examples += examples
+    return reading
+
+
+def _parse(path: Path, encoding: str | None) -> Element:
+    try:
+        root: Element = ElementTree.fromstring(
+            read_text(path, encoding) if encoding else read_bytes(path)
+        )
+    except DefusedXmlException as error:
+        raise AbsaError(f"{path} declares XML entities, which are refused. Remove them.") from error
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise AbsaError(f"{path} is not well-formed XML: {error}.") from error
+    return root
+
+
+def _order(sentence: Element) -> tuple[str, int]:
+    """By review as a string, then by number. The ids of 2014 have neither, and keep their order."""
+    review, colon, number = sentence.get("id", "").rpartition(":")
+    return (review, int(number)) if colon and number.isdecimal() else ("", 0)
+
+
+def _opinions(
+    sentence: Element, name: str, path: Path, options: ReadOptions, counts: Counter[str]
+) -> Iterator[Example]:
+    text = sentence.findtext("text") or ""
+    offsets = split_words(text)
+    unwanted = {"terms": "aspectCategory", "categories": "aspectTerm"}.get(options.aspects)
+    tags = ("Opinion", "aspectTerm", "aspectCategory")
+    for index, opinion in enumerate(node for node in sentence.iter() if node.tag in tags):
+        if opinion.tag == unwanted:
+            counts["opinions_of_other_subtask"] += 1
+            continue
+        if not offsets:
+            raise AbsaError(f"{path}, sentence {name}: it has an opinion but no text.")
+        yield Example(
+            id=f"{name}:{index}",
+            text=text,
+            words=words_at(text, offsets),
+            offsets=offsets,
+            aspect=opinion.get("category") or opinion.get("term"),
+            label=opinion.get("polarity") or None,
+            target=_target(opinion, text, offsets, counts),
+            domain=options.domain,
+            sentence=name,
+        )
+
+
+def _target(
+    opinion: Element, text: str, offsets: tuple[Span, ...], counts: Counter[str]
+) -> Indices:
+    target = opinion.get("target") or opinion.get("term") or "NULL"
+    if target == "NULL":
+        return ()
+    start, end = (
+        int(v) if (v := opinion.get(key, "")).isdecimal() else 0 for key in ("from", "to")
+    )
+    stated = overlapping(offsets, start, end)
+    if fold(text[start:end]) == fold(target):
+        return stated
+    places = find_phrase(words_at(text, offsets), target)
+    counts["targets_with_wrong_offsets" if places else "targets_not_found"] += 1
+    return nearest(places, stated) if places else ()

@@ -1,0 +1,1 @@
+"""Classifiers and taggers: tokens, networks, batching and training."""

@@ -1,0 +1,57 @@
+"""The one door to a model: examples and keep-masks in, probabilities out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from absa.records import Example, Floats, Mask, Prediction
+from absa.settings.models import Removal
+
+
+class Query(NamedTuple):
+    example: Example
+    # One row for each variant of the example, one column a word.
+    masks: Mask
+
+
+class Classifier(Protocol):
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+
+    def words_seen(self, example: Example) -> int:
+        """How many of the example's words, counted from the first, reach the model."""
+        ...
+
+    def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
+        """For each query, a row of label probabilities a mask. The aspect is never hidden."""
+        ...
+
+
+def keep_all(example: Example) -> Mask:
+    return np.ones(len(example.words), dtype=bool)
+
+
+def predict(
+    classifier: Classifier,
+    examples: Sequence[Example],
+    masks: Sequence[Mask] | None = None,
+    removal: Removal = "mask",
+) -> list[Prediction]:
+    """One prediction an example, on all its words or on those that its mask keeps."""
+    masks = [keep_all(example) for example in examples] if masks is None else masks
+    queries = [Query(example, mask[None]) for example, mask in zip(examples, masks, strict=True)]
+    return [
+        Prediction(
+            id=example.id,
+            label=classifier.labels[int(rows[0].argmax())],
+            probabilities=dict(zip(classifier.labels, rows[0].tolist(), strict=True)),
+        )
+        for example, rows in zip(examples, classifier.probabilities(queries, removal), strict=True)
+    ]
+
+
+def accuracy(examples: Sequence[Example], predictions: Sequence[Prediction]) -> float:
+    """In percent."""
+    pairs = zip(examples, predictions, strict=True)
+    return 100 * sum(example.label == answer.label for example, answer in pairs) / len(examples)

@@ -1,0 +1,55 @@
+"""Linear layers through oneDNN on x86 processors.
+
+PyTorch sends float32 products to MKL, which leaves the widest vector units of AMD processors
+idle. oneDNN ships in the same wheel, uses them, and computes the same float32 product.
+"""
+
+import platform
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_AVAILABLE = (
+    platform.machine() in ("x86_64", "AMD64")
+    and torch.backends.mkldnn.is_available()
+    and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+)
+# oneDNN compiles a kernel for each shape, which a few rows do not repay.
+_MIN_ROWS = 64
+
+
+def linear(inputs: Tensor, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> Tensor:
+    """`inputs @ weight.T + bias` for a matrix of inputs, then GELU if asked."""
+    suited = inputs.is_cpu and inputs.dtype == torch.float32 and len(inputs) >= _MIN_ROWS
+    if not (_AVAILABLE and suited):
+        outputs = functional.linear(inputs, weight, bias)
+    elif torch.is_grad_enabled():
+        outputs = _Linear.apply(inputs, weight, bias)  # type: ignore[no-untyped-call]
+    else:
+        return _product(inputs, weight, bias, gelu=gelu)
+    return functional.gelu(outputs) if gelu else outputs
+
+
+def _product(left: Tensor, right: Tensor, bias: Tensor | None, *, gelu: bool = False) -> Tensor:
+    activation, variant = ("gelu", "none") if gelu else ("none", "")
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(left, right, bias, activation, [], variant)
+    return product
+
+
+class _Linear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        context.save_for_backward(inputs, weight)
+        return _product(inputs, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        inputs, weight = context.saved_tensors
+        for_inputs, for_weight, for_bias = context.needs_input_grad
+        return (
+            _product(gradient, weight.t(), None) if for_inputs else None,
+            _product(gradient.t(), inputs.t(), None) if for_weight else None,
+            gradient.sum(dim=0) if for_bias else None,
+        )

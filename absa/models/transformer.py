@@ -1,0 +1,64 @@
+"""A transformer behind the Classifier protocol."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from absa.models.batching import TOKEN_BUDGET, batches, stack
+from absa.models.classifier import Query
+from absa.models.encoding import Encoder
+from absa.models.network import Network
+from absa.models.pretrained import device, token_limit
+from absa.models.slots import Rows
+from absa.records import Example, Floats
+from absa.settings.models import InputSettings, Removal
+
+# Token ids are built for about this many slots at a time, so memory does not grow with queries.
+_WINDOW = 2**18
+
+
+class TransformerClassifier:
+    def __init__(
+        self, network: Network, tokenizer: Any, labels: Sequence[str], settings: InputSettings
+    ) -> None:
+        self.device = device()
+        self.network = network.to(self.device).eval().requires_grad_(False)
+        self.tokenizer = tokenizer
+        self.labels = tuple(labels)
+        self.encoder = Encoder(tokenizer, settings, token_limit(network.encoder, tokenizer))
+        self.token_budget = TOKEN_BUDGET
+
+    def words_seen(self, example: Example) -> int:
+        return self.encoder.slots(example).words_seen
+
+    def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
+        sizes = [len(query.masks) for query in queries]
+        answers = np.empty((sum(sizes), len(self.labels)))
+        at = 0
+        with torch.no_grad():
+            for rows in self._windows(queries, removal):
+                for indices, batch in batches(rows, self.device, self.token_budget):
+                    logits = self.network(batch).cpu().double()
+                    answers[at + indices] = logits.softmax(dim=-1).numpy()
+                at += len(rows.lengths)
+        return np.split(answers, np.cumsum(sizes))[:-1]
+
+    def _windows(self, queries: Sequence[Query], removal: Removal) -> Iterator[Rows]:
+        parts: list[Rows] = []
+        count = width = 0
+        for example, masks in queries:
+            if masks.shape[1:] != (len(example.words),):
+                raise ValueError(f"{example.id}: masks of shape {masks.shape} do not fit its words")
+            slots = self.encoder.slots(example)
+            step = max(_WINDOW // len(slots.ids), 1)
+            for start in range(0, len(masks), step):
+                part = masks[start : start + step]
+                count, width = count + len(part), max(width, len(slots.ids))
+                if parts and count * width > _WINDOW:
+                    yield stack(parts)
+                    parts, count, width = [], len(part), len(slots.ids)
+                parts.append(slots.rows(part, removal))
+        if parts:
+            yield stack(parts)

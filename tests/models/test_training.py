@@ -1,0 +1,103 @@
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel
+
+from absa import AbsaError
+from absa.models import training
+from absa.models.batching import stack
+from absa.models.classifier import accuracy, predict
+from absa.models.finetuning import finetune
+from absa.models.folder import load_classifier, save_classifier
+from absa.models.pretrained import load_encoder, resolve
+from absa.models.training import fit, rate_at
+from absa.settings.models import Head, Recipe, TransformerSettings
+from helpers import LABELS, MINILM, example, tiny_classifier
+
+POLAR = {"great": "positive", "awful": "negative"}
+EXAMPLES = [
+    example(f"{word} {thing}", aspect="all", label=POLAR[word])
+    for thing, word in product(
+        ["tea", "cake", "soup", "view", "fan", "mouse", "lid", "port"], POLAR
+    )
+]
+SETTINGS = TransformerSettings(
+    encoder=MINILM,
+    layers=1,
+    head=Head(pooling="mean", hidden=[16], dropout=[0.1, 0.1]),
+    training=Recipe(epochs=6, batch_size=4, learning_rate=1e-3, freeze_word_embeddings=True),
+)
+
+
+def train(seed=1, masks=None):
+    return finetune(resolve(MINILM), SETTINGS, LABELS, EXAMPLES[:12], EXAMPLES[12:], seed, masks)
+
+
+def test_a_classifier_learns_repeats_with_its_seed_and_survives_saving(tmp_path):
+    classifier, _ = train()
+    answers = predict(classifier, EXAMPLES)
+    assert accuracy(EXAMPLES, answers) == 100
+    assert predict(train()[0], EXAMPLES) == answers != predict(train(seed=2)[0], EXAMPLES)
+    save_classifier(classifier, SETTINGS.head, tmp_path)
+    assert predict(load_classifier(tmp_path), EXAMPLES) == answers
+    assert AutoModel.from_pretrained(tmp_path).config.num_hidden_layers == 1
+
+
+def test_masks_hide_words_from_training_and_from_dev():
+    _, history = train(masks={each.id: np.array([False, True]) for each in EXAMPLES})
+    assert set(history.dev_scores) == {50}
+
+
+def scripted(scores, **recipe):
+    classifier = tiny_classifier()
+    items = [classifier.encoder.slots(each).unmasked() for each in EXAMPLES]
+    weight, seen = classifier.network.head[-1].weight, []
+
+    def dev_score():
+        seen.append(weight.detach().clone())
+        return scores[len(seen) - 1]
+
+    recipe = Recipe(epochs=len(scores), **recipe)
+    history = fit(classifier.network, items, np.zeros(len(items), int), recipe, 0, dev_score)
+    return history, [epoch for epoch, each in enumerate(seen, start=1) if each.equal(weight)]
+
+
+def test_the_first_best_epoch_is_kept_and_patience_stops_early():
+    history, epochs = scripted([1, 3, 3, 2, 9], patience=2)
+    assert (history.dev_scores, history.kept_epoch, epochs) == ((1, 3, 3, 2), 2, [2])
+    history, epochs = scripted([3, 1], keep="last")
+    assert (history.kept_epoch, epochs) == (2, [2])
+
+
+def test_a_batch_taken_in_parts_has_the_same_gradient(monkeypatch):
+    classifier = tiny_classifier()
+    network = classifier.network.requires_grad_()
+    rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
+    gradients = []
+    for budget in (2048, 9):
+        monkeypatch.setattr(training, "TOKEN_BUDGET", budget)
+        network.zero_grad()
+        training._accumulate(network, rows, np.arange(len(EXAMPLES)) % 3)
+        gradients.append(network.head[-1].weight.grad)
+    torch.testing.assert_close(*gradients)
+
+
+def test_schedules():
+    assert [rate_at(step, 6, Recipe(warmup=0.34)) for step in range(6)] == [
+        0.5,
+        1,
+        1,
+        0.75,
+        0.5,
+        0.25,
+    ]
+    assert {rate_at(step, 6, Recipe(warmup=0, schedule="constant")) for step in range(6)} == {1}
+
+
+def test_a_wrong_encoder_gets_a_message(tmp_path):
+    with pytest.raises(AbsaError, match=r"layers is 7, but .* has 6"):
+        load_encoder(resolve(MINILM), layers=7)
+    with pytest.raises(AbsaError, match="cannot be loaded"):
+        load_encoder(resolve(str(tmp_path)))

@@ -1,0 +1,1 @@
+"""Aspect-sentiment words: finding them, and aggregating saliency over them."""

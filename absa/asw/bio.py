@@ -1,0 +1,49 @@
+"""BIO tags: from annotated opinions to tags, and from tags to groups."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from absa.data.words import distance
+from absa.records import Example, Group, Indices
+
+TAGS = ("O", "B-aspect", "I-aspect", "B-opinion", "I-opinion")
+_OUTSIDE, _ASPECT, _OPINION = 0, 1, 3
+_CLAUSE_MARKS = set(",;.!?…，；。！？")
+_CLAUSE_WORDS = {"but", "although", "though", "while", "whereas", "yet", "however", "-", "--", "—"}
+
+
+def sentence_tags(opinions: Sequence[Example]) -> list[int]:
+    """Indices into TAGS for all the opinions on one sentence. A target outranks a rationale."""
+    tags = [_OUTSIDE] * len(opinions[0].words)
+    spans = [(_OPINION, opinion.human) for opinion in opinions]
+    spans += [(_ASPECT, frozenset(opinion.target)) for opinion in opinions]
+    for begin, words in spans:
+        for word in words:
+            tags[word] = begin + (word - 1 in words)
+    return tags
+
+
+def tagged_spans(tags: Sequence[int], begin: int) -> list[Indices]:
+    """An inside tag with nothing before it starts a span too."""
+    spans: list[Indices] = []
+    for word, tag in enumerate(tags):
+        if tag == begin + 1 and spans and spans[-1][-1] == word - 1:
+            spans[-1] += (word,)
+        elif tag in (begin, begin + 1):
+            spans.append((word,))
+    return spans
+
+
+def tagged_groups(words: Sequence[str], tags: Sequence[int]) -> tuple[Group, ...]:
+    """Each opinion with the nearest aspect in its clause, the earlier on a tie, or with none."""
+    breaks = (
+        tag == _OUTSIDE and (word.lower() in _CLAUSE_WORDS or set(word) <= _CLAUSE_MARKS)
+        for word, tag in zip(words, tags, strict=True)
+    )
+    clause = list(accumulate(map(int, breaks)))
+    aspects = tagged_spans(tags, _ASPECT)
+    groups = []
+    for opinion in tagged_spans(tags, _OPINION):
+        near = [(distance(a, opinion), a) for a in aspects if clause[a[0]] == clause[opinion[0]]]
+        groups.append(Group(min(near)[1] if near else (), opinion))
+    return tuple(groups)

@@ -1,0 +1,1 @@
+"""Agreement with human rationales, and statistics over runs."""

@@ -1,0 +1,1 @@
+"""From scores to chosen words to masks."""

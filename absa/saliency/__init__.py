@@ -1,0 +1,1 @@
+"""One score a word, by one method a file."""

@@ -1,0 +1,1 @@
+"""Units of work, and the store that keeps the finished ones."""

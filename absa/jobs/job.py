@@ -1,0 +1,51 @@
+"""A unit of work, and the key that says whether it has been done before."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from absa.base.cache import file_digest
+from absa.jobs.code import code_digest
+
+
+@dataclass(frozen=True)
+class Job:
+    """`function(folder, **inputs)` writes the result into an empty folder."""
+
+    title: str
+    function: Callable[..., None]
+    inputs: Mapping[str, Any]
+    # Relative to the other jobs of a stage. It serves only to estimate the time left.
+    cost: float = 1.0
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of the inputs and the code. A path counts by its content, not its name."""
+        identity = [self.function.__name__, code_digest(self.function.__module__), self.inputs]
+        text = json.dumps(identity, sort_keys=True, default=_plain)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Path):
+        if value.is_dir():
+            return {path.name: path for path in value.iterdir()}
+        status = value.stat()
+        return _content(value.absolute(), status.st_ino, status.st_ctime_ns, status.st_size)
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    if is_dataclass(value):
+        return vars(value)
+    raise TypeError(f"a job cannot be keyed by a {type(value).__name__}")
+
+
+@lru_cache(maxsize=256)
+def _content(path: Path, *stamp: int) -> str:
+    """The stamp tells the cache when to read again: many jobs name the same weights."""
+    return file_digest(path)

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+STUDY ?= .
+
+# DVC runs each stage with whichever python comes first.
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := $(CURDIR)/.venv/bin
+
+.PHONY: repro test lint install
+
+repro: install
+	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
+
+test: install
+	"$(BIN)/pytest"
+
+lint: install
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+install: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	"$(BIN)/pip" install --requirement requirements.txt
+	"$(BIN)/pip" install --no-deps --editable .
+	touch $@

@@ -1,0 +1,52 @@
+"""Which figures a study gets."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from absa.report.agreement import agreement_curves, length_bars, span_bars
+from absa.report.clouds import word_clouds
+from absa.report.findings import Findings
+from absa.report.retraining import roar_boxes
+from absa.report.style import STYLE, SUPERVISED, save, starred
+from absa.settings.data import TEST
+from absa.settings.params import ReportSettings
+
+
+def draw_figures(findings: Findings, settings: ReportSettings, folder: Path) -> list[str]:
+    """Write the figures, and return their file names."""
+    names = []
+    with matplotlib.rc_context(STYLE):
+        for name, figure, supervised in _figures(findings, settings):
+            names.append(f"{name}.png")
+            save(figure, folder / names[-1], f"{settings.note} {SUPERVISED * supervised}".strip())
+    return names
+
+
+def _figures(findings: Findings, settings: ReportSettings) -> Iterator[tuple[str, Figure, bool]]:
+    if rows := findings.roar_rows():
+        majority = findings.data["sets"][TEST]["majority"]
+        yield "roar", roar_boxes(rows, majority), any(row.supervised for row in rows)
+    length = findings.agreement["length"]
+    supervised = {row["method"] for row in findings.agreement["methods"] if row["supervised"]}
+    for name, human in findings.agreement["human"].items():
+        yield f"lengths-{name}", length_bars(human["length_histogram"]), False
+        for classifier in findings.classifiers:
+            methods = {
+                starred(each.method, each.method in supervised): each
+                for each in findings.comparisons
+                if (each.set, each.classifier) == (name, classifier)
+            }
+            where = f"{name}-{classifier}"
+            curves = agreement_curves(methods, human["select_all"])
+            yield f"agreement-{where}", curves, bool(supervised)
+            spans = {title: each.figures["spans"] for title, each in methods.items()}
+            bars = span_bars({"human": human["spans"], **spans}, length)
+            yield f"spans-{where}", bars, bool(supervised)
+            for title, each in methods.items():
+                if not each.method.startswith("random"):
+                    heading = f"{title} at {length:g}%, on {' and '.join(each.words_from)}"
+                    clouds = word_clouds(heading, each.words, settings.cloud_words)
+                    yield f"clouds-{where}-{each.method}", clouds, each.method in supervised

@@ -1,0 +1,31 @@
+"""The Markdown page that a repository browser shows for a study's plots folder."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from absa.report.findings import Findings
+from absa.report.tables import Table, result_tables, word_tables
+
+
+def markdown_page(findings: Findings, figures: Sequence[str], note: str) -> str:
+    parts = [
+        "# Results",
+        _escape(note),
+        *map(_markdown, result_tables(findings)),
+        "## Figures" if figures else "",
+        *(f"![{name.removesuffix('.png')}]({quote(name)})" for name in figures),
+        *map(_markdown, word_tables(findings)),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _markdown(table: Table) -> str:
+    rows = [table.header, ["---"] * len(table.header), *table.rows]
+    lines = "\n".join(f"| {' | '.join(map(_escape, row))} |" for row in rows)
+    return f"## {_escape(table.title)}\n\n{_escape(table.caption)}\n\n{lines}"
+
+
+def _escape(text: str) -> str:
+    """The corpus's words are text, never markup."""
+    return re.sub(r"([\\`*_\[\]<>|&$~])", r"\\\1", text)

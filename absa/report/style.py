@@ -1,0 +1,61 @@
+"""What all figures share."""
+
+import io
+import textwrap
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.typing import RcKeyType
+from PIL import Image
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PINK, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#777777", "#222222"
+CYCLE = (BLUE, VERMILION, GREEN, PINK, ORANGE, SKY)
+SUPERVISED = "* The extractor learnt from this study's human rationales."
+BUCKET_TITLES = {
+    "both": "Human and method",
+    "method_only": "Method only",
+    "human_only": "Human only",
+    "neither": "Neither",
+}
+STYLE: dict[RcKeyType, object] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 11,
+    "figure.constrained_layout.use": True,
+    "grid.color": "#E4E4E4",
+    "legend.frameon": False,
+    # Users' names and notes are text, also when they hold dollar signs.
+    "text.parse_math": False,
+}
+_METHOD_COLOURS = {
+    "random": GREY,
+    "gradient": VERMILION,
+    "lime": BLUE,
+    "integrated-gradients": GREEN,
+    "attention": PINK,
+    "occlusion": ORANGE,
+    "kernel-shap": SKY,
+}
+
+
+def method_colour(method: str) -> str:
+    """The same in every figure. Aggregation changes the line, not the colour."""
+    return _METHOD_COLOURS[method.partition("+")[0]]
+
+
+def starred(name: str, supervised: bool) -> str:
+    return f"{name} *" if supervised else name
+
+
+def save(figure: Figure, path: Path, note: str) -> None:
+    """Write a PNG with the study's note under it, so that the caveat travels with the picture."""
+    if note:
+        lines = textwrap.fill(note, int(15 * figure.get_figwidth()))
+        figure.supxlabel(lines, fontsize=8, color=GREY)
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format="png", dpi=120)
+    # A palette makes the file a third of the size, and these files are kept in git.
+    Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path)

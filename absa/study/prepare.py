@@ -1,0 +1,145 @@
+"""Reading a study's files into sets of examples, with counts of all that happened to them."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from absa.base.errors import AbsaError, suggest
+from absa.data.formats import read_file
+from absa.data.function_words import closed_class_words, treebank_words
+from absa.data.public import public_file
+from absa.data.reading import ReadOptions
+from absa.data.splits import dev_ids, sample
+from absa.data.words import by_text, text_key
+from absa.records import Example
+from absa.settings.data import PUBLIC, TEST, TRAIN, Dataset, DataSettings
+from absa.study.layout import CORPUS
+from absa.study.plan import Retraining
+
+
+@dataclass
+class PreparedSet:
+    examples: list[Example]
+    sources: dict[str, dict[str, int]]
+    left_out: Counter[str]
+    # Training examples whose sentence is also in an evaluation set, whether kept or not.
+    overlapping: int = 0
+
+    def leave_out(self, reason: str, unwanted: Callable[[Example], bool]) -> None:
+        kept = [example for example in self.examples if not unwanted(example)]
+        self.left_out[reason] += len(self.examples) - len(kept)
+        self.examples = kept
+
+    def limit(self, name: str, dataset: Dataset) -> None:
+        if self.examples:
+            chosen = {e.id for e in sample(self.examples, dataset.limit, balanced=dataset.balanced)}
+            self.leave_out("not_sampled", lambda example: example.id not in chosen)
+        if not self.examples:
+            reasons = ", ".join(f"{why}: {count}" for why, count in (+self.left_out).items())
+            raise AbsaError(f"no example of the set '{name}' is left ({reasons}).")
+
+    def counts(self) -> dict[str, Any]:
+        labels = Counter(example.label for example in self.examples if example.label)
+        return {
+            "opinions": len(self.examples),
+            "sentences": len({example.sentence for example in self.examples}),
+            "with_rationale": sum(bool(example.rationales) for example in self.examples),
+            "labels": dict(sorted(labels.items())),
+            "majority": round(100 * max(labels.values(), default=0) / len(self.examples), 2),
+            "also_in_evaluation": self.overlapping,
+            "left_out": dict(+self.left_out),
+            "sources": self.sources,
+        }
+
+
+def locate(name: str) -> Path:
+    return public_file(name.removeprefix(PUBLIC)) if name.startswith(PUBLIC) else CORPUS / name
+
+
+def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
+    """Ids get the set's and the file's name, which makes them unique in a study."""
+    prepared = PreparedSet([], {}, Counter())
+    for source in dataset.sources:
+        file = source.file.removeprefix(PUBLIC)
+        if file in prepared.sources:
+            raise AbsaError(f"the set '{name}' lists {source.file} twice.")
+        options = ReadOptions(**source.model_dump(exclude={"file", "rationales"}))
+        reading = read_file(locate(source.file), options, [locate(r) for r in source.rationales])
+        prepared.sources[file] = dict(sorted(reading.counts.items()))
+        prepared.examples += [
+            replace(e, id=f"{name}/{file}/{e.id}", sentence=f"{name}/{file}/{e.sentence}")
+            for e in reading.examples
+        ]
+    return prepared
+
+
+def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
+    sets: dict[str, PreparedSet] = {}
+    for name, dataset in {**data.evaluation, TRAIN: data.train}.items():
+        prepared = read_dataset(name, dataset)
+        prepared.leave_out("skipped_label", lambda example: example.label in data.skip_labels)
+        _check_labels(prepared.examples, data.labels, required=name in (TRAIN, TEST))
+        if data.require_rationales:
+            prepared.leave_out("no_rationale", lambda example: not example.rationales)
+        if name == TRAIN:
+            _handle_overlap(prepared, sets.values(), remove=data.overlap == "remove")
+        prepared.limit(name, dataset)
+        sets[name] = prepared
+    return {TRAIN: sets.pop(TRAIN), **sets}
+
+
+def prepare_lessons(name: str, dataset: Dataset, sets: Mapping[str, PreparedSet]) -> PreparedSet:
+    """An extractor's own training set. It never holds a sentence that the study will tag."""
+    prepared = read_dataset(name, dataset)
+    _handle_overlap(prepared, sets.values(), remove=True)
+    prepared.limit(name, dataset)
+    return prepared
+
+
+def dev_split(train: Sequence[Example], share: float, seed: int) -> list[str]:
+    dev = dev_ids(train, share, seed)
+    if not 0 < len(dev) < len(train):
+        raise AbsaError(
+            f"{len(train)} training examples cannot be split with data.dev_share {share}. "
+            "Add examples, or change the share."
+        )
+    return dev
+
+
+def function_words(data: DataSettings, sets: Iterable[PreparedSet]) -> list[str]:
+    if data.function_word_treebanks:
+        return sorted(treebank_words([locate(name) for name in data.function_word_treebanks]))
+    vocabulary = {word.lower() for each in sets for e in each.examples for word in e.words}
+    return sorted(closed_class_words(vocabulary))
+
+
+def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, PreparedSet]) -> None:
+    """Whether an item has a rationale depends on its label, so a missing one would leak it."""
+    condition = next((run.condition.name for run in runs if run.condition.human), None)
+    for name in (TRAIN, TEST) if condition else ():
+        missing = [example.id for example in sets[name].examples if not example.rationales]
+        if missing:
+            raise AbsaError(
+                f"'{condition}' needs a rationale for every example, and {len(missing)} have none, "
+                f"such as {missing[0]}. Set data.require_rationales: true to leave them out."
+            )
+
+
+def _check_labels(examples: Iterable[Example], labels: Collection[str], *, required: bool) -> None:
+    for example in examples:
+        if example.label is None and required:
+            raise AbsaError(f"{example.id} has no label. Give it one of: {', '.join(labels)}.")
+        if example.label is not None and example.label not in labels:
+            raise AbsaError(
+                f"{example.id}: the label '{example.label}' is not in data.labels. "
+                f"{suggest(example.label, labels)} To leave it out, list it in data.skip_labels."
+            )
+
+
+def _handle_overlap(train: PreparedSet, others: Iterable[PreparedSet], *, remove: bool) -> None:
+    held_out = by_text(example for each in others for example in each.examples)
+    train.overlapping = sum(text_key(example.text) in held_out for example in train.examples)
+    if remove:
+        train.leave_out("also_in_evaluation", lambda example: text_key(example.text) in held_out)

@@ -1,0 +1,79 @@
+"""The finetune and roar-train stages: a training job for each model, and its result in place."""
+
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from absa.jobs.job import Job
+from absa.jobs.store import run_jobs
+from absa.models.pretrained import resolve
+from absa.settings.data import TEST, TRAIN, DataSettings
+from absa.settings.models import ClassifierSettings, Removal, TransformerSettings
+from absa.study import layout
+from absa.study.plan import Retraining
+from absa.study.trained import history_file, predictions_file
+from absa.study.training_job import train_classifier
+
+
+class Trainings:
+    """Makes training jobs, reading what they share once. Each is keyed by where its result goes."""
+
+    def __init__(self, classifiers: Mapping[str, ClassifierSettings], data: DataSettings) -> None:
+        self._classifiers = classifiers
+        self._data = data
+        self._examples = cache(layout.read_examples)
+        self._resolve = cache(resolve)
+
+    def own(self, seeds: Sequence[int]) -> dict[Path, Job]:
+        return {
+            layout.model_folder(name, seed): self._job(
+                f"{name}, seed {seed}", name, seed, self._data.evaluation, keep_weights=True
+            )
+            for name, seed in product(self._classifiers, seeds)
+        }
+
+    def retrained(self, runs: Iterable[Retraining], removal: Removal) -> dict[Path, Job]:
+        return {
+            layout.retrained_folder(name, seed, condition.name): self._job(
+                f"{name}, seed {seed}, {condition.name}",
+                name,
+                seed,
+                [TEST],
+                keep_weights=keep_weights,
+                masks=layout.masks_file(name, seed, condition.name),
+                removal=removal,
+            )
+            for name, seed, condition, keep_weights in runs
+        }
+
+    def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
+        settings = self._classifiers[name]
+        assert isinstance(settings, TransformerSettings), "load_params admits no other kind"
+        inputs = {
+            "source": self._resolve(settings.encoder),
+            "settings": settings,
+            "labels": self._data.labels,
+            "train": self._examples(TRAIN),
+            "dev_ids": layout.read_dev_ids(seed),
+            "evaluation": {each: self._examples(each) for each in sets},
+            "seed": seed,
+        }
+        return Job(title, train_classifier, inputs | rest, cost=settings.training.epochs)
+
+
+def run_into(jobs: Mapping[Path, Job]) -> None:
+    for destination, result in zip(jobs, run_jobs(list(jobs.values())), strict=True):
+        shutil.copytree(result, destination, dirs_exist_ok=True)
+
+
+def copy_full(run: Retraining) -> None:
+    """`full` is the model that was explained, so that the table describes that very model."""
+    source = layout.model_folder(run.classifier, run.seed)
+    destination = layout.retrained_folder(run.classifier, run.seed, run.condition.name)
+    for file in (history_file(source), predictions_file(source, TEST)):
+        copy = destination / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)

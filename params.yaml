@@ -1,0 +1,82 @@
+# The default study: small enough for a laptop, on the corpus in data/corpus.
+# docs/settings.md lists every setting. A wrong one stops the first stage with a message.
+
+code: .  # the folder that holds absa/ and stages/
+
+# Each seed draws its own dev split, head, batch order and LIME masks.
+seeds: [1]
+
+data:
+  labels: [negative, neutral, positive]
+  train:
+    sources:  # files under data/corpus, or public:NAME for a pinned download
+      - file: laptop-train.csv
+      - file: restaurant-train.csv
+  evaluation:
+    test:  # retrained models are scored on the set with this name
+      sources:
+        - file: laptop-test.csv
+        - file: restaurant-test.csv
+  dev_share: 0.1  # of the training set, used to pick the best epoch
+
+classifiers:
+  minilm:
+    encoder: sentence-transformers/all-MiniLM-L6-v2  # any BERT-like name or folder
+    layers: 3  # the first three of its six, for speed
+    input:
+      question: "{entity} {attribute}"  # goes in beside the text, and is never masked
+    head:
+      pooling: mean  # the first token of a cut encoder says little about the text
+    training:
+      epochs: 3
+      batch_size: 16
+      learning_rate: 4.0e-4
+      head_learning_rate: 1.0e-3
+      clip: 1.0
+      freeze_word_embeddings: true
+
+# Compared with the human rationales. +asw aggregates over aspect-sentiment words.
+methods: [random, gradient, lime, random+asw, lime+asw]
+
+saliency:
+  lime:
+    queries: 64  # a sentence; the paper drew 10,000
+
+asw:
+  extractors:
+    tagger:  # learns from the corpus's own phrases, so it is cross-fitted
+      encoder: sentence-transformers/all-MiniLM-L6-v2
+      layers: 2
+      folds: 2
+      training:
+        epochs: 5
+        batch_size: 16
+        learning_rate: 3.0e-4
+        head_learning_rate: 3.0e-3
+        freeze_word_embeddings: true
+
+rationale:
+  length: 25  # percent of the words, for span counts and word clouds
+
+# Each condition is one more training from the pretrained weights.
+# keep-M-L shows only the top L% of the words by method M; drop-M-L shows the rest.
+retrain:
+  - classifier: minilm
+    conditions: [
+      full, none,
+      keep-random-25, drop-random-25,
+      keep-gradient-25, drop-gradient-25,
+      keep-lime-25, drop-lime-25,
+      keep-random+asw-25, drop-random+asw-25,
+      keep-lime+asw-25, drop-lime+asw-25,
+      keep-human, drop-human,
+      keep-union, drop-union,
+    ]
+
+evaluate:
+  headline: lime  # the method in metrics/summary.json
+
+report:
+  note: >-
+    The corpus and its "human" rationales are model-written and model-labelled.
+    These figures show the machinery, not a finding.

@@ -1,0 +1,53 @@
+"""dvc.yaml must say what the code does, and imports must point one way."""
+
+import re
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from absa.jobs.code import imported_files
+from absa.settings.loading import load_params
+from helpers import ROOT
+
+STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
+STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
+LAYERS = [
+    {"base", "records"}, {"settings"}, {"jobs", "data"}, {"models"}, {"saliency", "asw"},
+    {"rationales"}, {"metrics"}, {"study"}, {"report"}, {"api"}, {"cli"},
+]  # fmt: skip
+
+
+def script(stage):
+    return ROOT / STAGES[stage]["cmd"].partition("${code}/")[2]
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_depends_on_the_code_that_it_imports_and_no_other(stage):
+    imported = imported_files(script(stage)) | imported_files(ROOT / "stages/_stage.py")
+    listed = [ROOT / d.removeprefix("${code}/") for d in STAGES[stage]["deps"] if "${code}" in d]
+    assert [file for file in imported if not any(map(file.is_relative_to, listed))] == []
+    assert [dep for dep in listed if not any(f.is_relative_to(dep) for f in imported)] == []
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stage_depends_on_the_sections_that_it_reads(stage):
+    read = set(re.findall(r"(?<![.\w])params\.(\w+)", script(stage).read_text()))
+    assert read == set(STAGES[stage]["params"])
+
+
+def test_imports_point_one_way():
+    def layer(file):
+        return Path(file.relative_to(ROOT / "absa").parts[0]).stem
+
+    height = {name: level for level, names in enumerate(LAYERS) for name in names}
+    for file in ROOT.glob("absa/*/*.py"):
+        for other in imported_files(file):
+            assert layer(other) == layer(file) or height[layer(other)] < height[layer(file)], file
+
+
+@pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.name)
+def test_each_study_has_the_same_pipeline_and_valid_settings(study):
+    for name in ("dvc.yaml", ".dvc/config", ".dvcignore"):
+        assert (study / name).read_text() == (ROOT / name).read_text()
+    assert (study / load_params(study / "params.yaml").code).resolve() == ROOT

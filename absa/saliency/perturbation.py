@@ -6,8 +6,10 @@ import numpy as np
 
 from absa.models.classifier import Classifier, Query
 from absa.records import Floats, Ints, Mask
-from absa.saliency.task import Task
+from absa.saliency.estimator import Estimate
+from absa.saliency.task import Task, WordScores
 from absa.settings.models import Removal
+from absa.settings.saliency import Budget
 
 
 def word_features(words: Sequence[str], kind: str) -> Ints:
@@ -19,39 +21,35 @@ def word_features(words: Sequence[str], kind: str) -> Ints:
 
 
 class Oracle:
-    """The probability of a task's label under masks over its features."""
+    """Gives the probability of a task's label under masks over its features."""
 
-    def __init__(self, task: Task, features: Ints) -> None:
-        self.task = task
-        self.features = features
-        self.size = int(features.max()) + 1
+    def __init__(self, classifier: Classifier, task: Task, kind: str, removal: Removal) -> None:
+        self._classifier, self._task, self._removal = classifier, task, removal
+        self.features = word_features(task.example.words, kind)
+        self.size = int(self.features.max()) + 1
         self._known = {_keys(np.ones((1, self.size), bool))[0]: task.probabilities[task.label]}
 
     @property
     def queries(self) -> int:
         return len(self._known)
 
-    def unknown(self, masks: Mask) -> Mask:
-        """The distinct masks among these that the model has not answered yet."""
-        rows = {key: row for row, key in enumerate(_keys(masks)) if key not in self._known}
-        return masks[list(rows.values())]
+    def __call__(self, masks: Mask) -> Floats:
+        keys = _keys(masks)
+        new = {key: row for row, key in enumerate(keys) if key not in self._known}
+        if new:
+            query = Query(self._task.example, masks[list(new.values())][:, self.features])
+            [answers] = self._classifier.probabilities([query], self._removal)
+            self._known.update(zip(new, answers[:, self._task.label].tolist(), strict=True))
+        return np.array([self._known[key] for key in keys])
 
-    def learn(self, masks: Mask, probabilities: Floats) -> None:
-        self._known.update(zip(_keys(masks), probabilities[:, self.task.label], strict=True))
-
-    def recall(self, masks: Mask) -> Floats:
-        return np.array([self._known[key] for key in _keys(masks)])
-
-
-def consult(
-    classifier: Classifier, questions: Sequence[tuple[Oracle, Mask]], removal: Removal
-) -> list[Floats]:
-    """Answer the masks of several examples, in batches that they share."""
-    new = [(oracle, oracle.unknown(masks)) for oracle, masks in questions]
-    queries = [Query(oracle.task.example, masks[:, oracle.features]) for oracle, masks in new]
-    for (oracle, masks), rows in zip(new, classifier.probabilities(queries, removal), strict=True):
-        oracle.learn(masks, rows)
-    return [oracle.recall(masks) for oracle, masks in questions]
+    def word_scores(self, estimate: Estimate, budget: Budget) -> WordScores:
+        diagnostics = {
+            "standard_errors": estimate.standard_errors[self.features].tolist(),
+            "relative_error": estimate.relative_error,
+        }
+        if budget.precision is not None:
+            diagnostics["precision_reached"] = estimate.relative_error <= budget.precision
+        return WordScores(estimate.coefficients[self.features], self.queries, diagnostics)
 
 
 def _keys(masks: Mask) -> list[bytes]:

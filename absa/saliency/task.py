@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from absa.base.errors import AbsaError
-from absa.models.classifier import Classifier
-from absa.models.transformer import TransformerClassifier
 from absa.records import Example, Floats
 
 
@@ -28,11 +25,3 @@ class WordScores:
     # The unmasked row included.
     queries: int
     diagnostics: Mapping[str, Any] = field(default_factory=dict)
-
-
-def transformer_of(classifier: Classifier, method: str) -> TransformerClassifier:
-    if not isinstance(classifier, TransformerClassifier):
-        raise AbsaError(
-            f"'{method}' looks inside the model, and this one gives only probabilities. Use lime."
-        )
-    return classifier

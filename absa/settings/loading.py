@@ -16,7 +16,6 @@ RUNNABLE: dict[str, set[str | None]] = {
     "format": {None, "semeval", "aio", "asqp", "acos", "csv"},
     "classifier kind": {"transformer"},
     "extractor kind": {"tagger"},
-    "method": {"random", "gradient", "lime"},
     "selector kind": set(),
     "condition kind": {"full", "none", "keep", "drop"},
     "metric": {"agreement"},
@@ -77,7 +76,6 @@ def _parts(params: Params) -> Iterator[tuple[str, str | None]]:
             datasets.append(extractor.train)
     yield from (("format", source.format) for each in datasets for source in each.sources)
     yield from (("classifier kind", each.kind) for each in params.classifiers.values())
-    yield from (("method", name.partition("+")[0]) for name in params.all_methods())
     yield from (("selector kind", each.kind) for each in params.rationale.selectors.values())
     yield from (("condition kind", each.action) for each in params.conditions())
     yield from (("metric", name) for name in params.evaluate.metrics)

@@ -1,8 +1,8 @@
 """Settings of the `saliency` section."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from absa.settings.models import Removal
 from absa.settings.section import Count, Positive, Section
@@ -26,11 +26,30 @@ class AttentionSettings(Section):
     pooling: Pooling = "sum"
 
 
-class LimeSettings(Section):
-    estimator: Literal["package"] = "package"
-    queries: Annotated[int, Field(ge=8)] = 256
+class Budget(Section):
+    """A number of model queries a text, or a precision with that number as its limit."""
+
+    queries: Annotated[int, Field(ge=8, le=1_000_000)] | None = None
+    # The norm of the standard errors over the norm of the scores.
+    precision: Annotated[float, Field(ge=0.001, lt=1)] | None = None
+
+    @property
+    def most_queries(self) -> int:
+        return self.queries or (512 if self.precision is None else 4096)
+
+
+class LimeSettings(Budget):
+    estimator: Literal["surrogate", "package"] = "surrogate"
     features: Literal["positions", "types"] = "positions"
     kernel_width: Positive = 25.0
+
+    @model_validator(mode="after")
+    def _package_takes_a_number(self) -> Self:
+        if self.estimator == "package" and (self.precision or not self.queries):
+            raise ValueError(
+                "estimator: package takes its number of samples as queries, and no precision"
+            )
+        return self
 
 
 class SaliencySettings(Section):
@@ -39,3 +58,4 @@ class SaliencySettings(Section):
     integrated_gradients: IntegratedGradientsSettings = IntegratedGradientsSettings()
     attention: AttentionSettings = AttentionSettings()
     lime: LimeSettings = LimeSettings()
+    kernel_shap: Budget = Budget()

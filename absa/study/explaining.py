@@ -6,6 +6,7 @@ from typing import Any
 
 from absa.jobs.job import Job
 from absa.jobs.store import run_jobs
+from absa.saliency.methods import METHODS
 from absa.settings.saliency import SaliencySettings
 from absa.study import layout
 from absa.study.plan import Scores
@@ -22,7 +23,7 @@ def saliency_jobs(wanted: Sequence[Scores], settings: SaliencySettings) -> dict[
     jobs: dict[Scores, list[Job]] = {}
     for scores in wanted:
         examples = read_examples(scores.examples)
-        rows = _rows_an_example(scores.method, settings)
+        rows = METHODS[scores.method].cost(settings)
         size = max(_ROWS_A_SHARD // rows, 1)
         jobs[scores] = []
         for start in range(0, len(examples), size):
@@ -55,12 +56,3 @@ def write_scores(jobs: Mapping[Scores, Sequence[Job]]) -> None:
 def _settings_read_by(method: str, settings: SaliencySettings) -> dict[str, Any]:
     """Leaving out the rest keeps a change to one method from rerunning the others."""
     return settings.model_dump(include={"removal", method.replace("-", "_")})
-
-
-def _rows_an_example(method: str, settings: SaliencySettings) -> int:
-    """A rough cost, with a backward pass counted as one row more."""
-    return {
-        "random": 1,
-        "gradient": 1 + 2 * settings.gradient.points,
-        "lime": settings.lime.queries,
-    }[method]

@@ -27,12 +27,13 @@ def edited(tmp_path, old, new):
         ("keep-lime-25", "keep-lime-125", "unknown condition"),
         ("keep-lime-25", "keep-lime-half", "neither a percentage nor"),
         ("keep-lime-25", "keep-lime+asw.rules-25", "no extractor 'rules'"),
+        ("queries: 64", "estimator: package", "takes its number of samples"),
         ("{entity}", "{entty}", "Did you mean 'entity'"),
         ("classifier: minilm", "classifier: mini", "no classifier 'mini'"),
         ("classifier: minilm", "classifier: minilm\n    seeds: [5]", "explanations of seed 5"),
         ("    test:", "    held_out:", "data.evaluation.test"),
         ("file: laptop-train.csv", "file: ../mine.csv", "outside data/corpus"),
-        ("    layers: 3", "    kind: cnn\n    layers: 3", "kind must be one of"),
+        ("    layers: 2", "    kind: cnn\n    layers: 2", "kind must be one of"),
     ],
 )
 def test_a_mistake_is_named_with_its_mend(tmp_path, old, new, message):

@@ -1,0 +1,82 @@
+"""What every method must do, on a real encoder that was taught that one word decides."""
+
+import numpy as np
+import pytest
+
+from absa import AbsaError
+from absa.models.classifier import accuracy, predict
+from absa.models.finetuning import finetune
+from absa.models.pretrained import resolve
+from absa.saliency.methods import METHODS, explain
+from absa.settings.models import Recipe, TransformerSettings
+from absa.settings.names import BASE_METHODS
+from absa.settings.saliency import SaliencySettings
+from helpers import LABELS, MINILM, Formula, example, tiny_classifier
+
+SETTINGS = SaliencySettings(lime={"queries": 128}, kernel_shap={"queries": 128})
+FILLER = ["the", "tea", "we", "had", "at", "noon", "was", "table", "by", "window", ",", "rather"]
+DECIDING = {"great": "positive", "awful": "negative", "today": "neutral"}
+AWKWARD = ["Hm", "!!!", "so so so", "It wasn't [MASK] \u200b 好吃 👍", "unaffordable tea " * 6]
+
+
+def planted(count, seed):
+    random = np.random.default_rng(seed)
+    examples = []
+    for number in range(count):
+        words = list(random.choice(FILLER, random.integers(3, 11)))
+        deciding = list(DECIDING)[number % 3]
+        words.insert(random.integers(len(words) + 1), deciding)
+        examples.append(example(" ".join(words), id=f"{seed}:{number}", label=DECIDING[deciding]))
+    return examples
+
+
+@pytest.fixture(scope="module")
+def taught():
+    recipe = Recipe(epochs=3, batch_size=16, learning_rate=5e-4, freeze_word_embeddings=True)
+    settings = TransformerSettings(encoder=MINILM, layers=1, training=recipe)
+    classifier, _ = finetune(resolve(MINILM), settings, LABELS, planted(240, 0), planted(9, 1), 0)
+    assert accuracy(planted(30, 2), predict(classifier, planted(30, 2))) == 100
+    return classifier
+
+
+def test_every_method_that_settings_accept_exists():
+    assert set(METHODS) == set(BASE_METHODS)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_finds_the_planted_word_unless_it_is_random(taught, method):
+    # With its word masked a text gets some label anyway, and for that label no word is needed.
+    blank = predict(taught, [example("the tea")], [np.array([True, False])])[0].label
+    examples = [each for each in planted(15, 2) if each.label != blank]
+    found = explain(taught, examples, method, SETTINGS, seed=0)
+    hits = [e.words[np.argmax(r.scores)] in DECIDING for e, r in zip(examples, found, strict=True)]
+    assert np.mean(hits) <= 0.5 if method == "random" else all(hits)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "electra"])
+def test_one_score_a_word_whatever_the_order_or_batch_size(method, architecture):
+    classifier = tiny_classifier(architecture, pre_split=False)
+    examples = [example(text, aspect="price") for text in AWKWARD]
+    together = explain(classifier, examples, method, SETTINGS, seed=3)
+    classifier.token_budget = 100
+    for each, record in reversed(list(zip(examples, together, strict=True))):
+        [alone] = explain(classifier, [each], method, SETTINGS, seed=3)
+        assert (record.id, record.method, len(record.scores)) == (each.id, method, len(each.words))
+        assert record.label == predict(classifier, [each])[0].label
+        assert np.isfinite(record.scores).all()
+        np.testing.assert_allclose(alone.scores, record.scores, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_words_that_the_model_never_saw_get_no_score(method):
+    classifier = tiny_classifier(max_tokens=8, overlong="cut")
+    [record] = explain(classifier, [example("tea " * 20)], method, SETTINGS, seed=0)
+    assert len(record.scores) == 6
+
+
+@pytest.mark.parametrize("method", ["gradient", "integrated-gradients", "attention"])
+def test_a_method_that_looks_inside_says_so_to_a_black_box(method):
+    model = Formula(lambda words, masks: masks.mean(axis=1))
+    with pytest.raises(AbsaError, match="gives only probabilities"):
+        explain(model, [example("tea")], method, SETTINGS, seed=0)

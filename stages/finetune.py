@@ -7,7 +7,9 @@ from absa.study.training import Trainings, run_into
 
 
 def stage(params: Params) -> None:
-    run_into(Trainings(params.classifiers, params.data).own(params.seeds))
+    trainings = Trainings(params.classifiers, params.data)
+    trainings.check_inputs()
+    run_into(trainings.own(params.seeds))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from typing import Any
 
 from absa.jobs.job import Job
 from absa.jobs.store import run_jobs
-from absa.models.pretrained import resolve
+from absa.models.encoding import Encoder
+from absa.models.pretrained import load_encoder, resolve, token_limit
 from absa.settings.data import TEST, TRAIN, DataSettings
 from absa.settings.models import ClassifierSettings, Removal, TransformerSettings
 from absa.study import layout
@@ -26,6 +27,16 @@ class Trainings:
         self._data = data
         self._examples = cache(layout.read_examples)
         self._resolve = cache(resolve)
+
+    def check_inputs(self) -> None:
+        """A text that a classifier cannot take is found now, not after its training."""
+        examples = [e for name in (TRAIN, *self._data.evaluation) for e in self._examples(name)]
+        for name in self._classifiers:
+            settings = self._settings(name)
+            model, tokenizer = load_encoder(self._resolve(settings.encoder), settings.layers)
+            encoder = Encoder(tokenizer, settings.input, token_limit(model, tokenizer))
+            for example in examples:
+                encoder.slots(example)
 
     def own(self, seeds: Sequence[int]) -> dict[Path, Job]:
         return {
@@ -49,9 +60,13 @@ class Trainings:
             for name, seed, condition, keep_weights in runs
         }
 
-    def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
+    def _settings(self, name: str) -> TransformerSettings:
         settings = self._classifiers[name]
         assert isinstance(settings, TransformerSettings), "load_params admits no other kind"
+        return settings
+
+    def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
+        settings = self._settings(name)
         inputs = {
             "source": self._resolve(settings.encoder),
             "settings": settings,

@@ -117,6 +117,18 @@ def test_a_repeated_stage_takes_its_jobs_from_the_store(study):
     assert (study.folder / "dvc.lock").read_text() == before
 
 
+def test_a_text_that_is_too_long_stops_finetune_before_any_training(study, tmp_path):
+    shutil.copytree(study.folder / "data", tmp_path / "data")
+    params = YAML().load(study.folder / "params.yaml")
+    params["classifiers"]["minilm"]["input"]["max_tokens"] = 16
+    YAML().dump(params, tmp_path / "params.yaml")
+    command = [sys.executable, study.folder / "stages/finetune.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert done.stderr.endswith("set `overlong: cut` to use the first ones.\n")
+    assert "jobs" not in done.stderr
+
+
 def test_a_misspelt_setting_stops_a_stage_before_any_work(study, tmp_path):
     text = (study.folder / "params.yaml").read_text()
     (tmp_path / "params.yaml").write_text(text.replace("queries", "querys"))

@@ -5,7 +5,7 @@ STUDY ?= .
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := $(CURDIR)/.venv/bin
 
-.PHONY: repro test lint install
+.PHONY: repro test lint benchmark install
 
 repro: install
 	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
@@ -17,6 +17,9 @@ lint: install
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+
+benchmark: install
+	"$(BIN)/python" -m benchmarks
 
 install: .venv/installed
 

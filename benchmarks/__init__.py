@@ -1,0 +1,1 @@
+"""Speed, error and memory, as ratios within one run. `make benchmark` runs them."""

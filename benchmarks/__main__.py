@@ -1,0 +1,92 @@
+"""Run the benchmarks, write benchmarks/results, and fail if a target is missed."""
+
+import argparse
+import platform
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from absa.base.errors import plain_errors
+from absa.base.progress import say
+from absa.base.storage import write_json
+from benchmarks import coverage, figure, lime_curves, scaling, subjects, throughput, tools, training
+
+RESULTS = Path(__file__).parent / "results"
+
+
+def _lime(name: str, subject: subjects.Subject, count: int) -> dict[str, Any]:
+    table = lime_curves.measure(subject, subjects.sentences(count))
+    table.to_csv(RESULTS / f"{name}.csv", index=False, float_format="%.5g")
+    groups = lime_curves.summarise(table)
+    figure.draw(groups, f"{name} on SemEval-2016 test sentences", RESULTS / f"{name}.png")
+    return {"groups": groups}
+
+
+def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
+    if part == "minilm":
+        for group, least in (("all", 10), ("over 15 words", 5)):
+            ratio = result["groups"][group]["ratios"]["absa, queries"]["seconds"]["lime"][0]
+            yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
+    elif part == "training":
+        yield f"training: {result['ratio']}x, target 1.3x", result["ratio"] >= 1.3
+        ours, theirs = (fmean(result[name]["accuracy"]) for name in ("absa", "trainer"))
+        yield f"accuracy: {ours:.1f} against {theirs:.1f}, within 1 point", ours >= theirs - 1
+    elif part == "scaling":
+        for method, cases in result.items():
+            usual, *larger = cases.values()
+            memory = max(case["peak_mb"] for case in larger) / usual["peak_mb"]
+            seconds = max(case["seconds"] for case in larger) / usual["seconds"]
+            yield f"{method} at ten times the work: {memory:.2f}x memory, limit 1.1x", memory <= 1.1
+            yield f"{method} at ten times the work: {seconds:.1f}x time, limit 12x", seconds <= 12
+
+
+def _machine() -> dict[str, Any]:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
+    return {
+        "processor": names[0] if names else platform.processor(),
+        "vector_units": torch.backends.cpu.get_cpu_capability(),
+        "threads": torch.get_num_threads(),
+        "torch": torch.__version__,
+    }
+
+
+def main() -> None:
+    parts: dict[str, Callable[[], dict[str, Any]]] = {
+        "minilm": lambda: _lime("minilm", subjects.minilm(), arguments.sentences),
+        "training": training.measure,
+        "scaling": scaling.measure,
+        "coverage": coverage.measure,
+        "throughput": lambda: {
+            "minilm": throughput.measure(subjects.minilm()),
+            "distilbert": throughput.measure(subjects.distilbert()),
+        },
+        "tools": tools.measure,
+        "distilbert": lambda: _lime(
+            "distilbert", subjects.distilbert(), arguments.distilbert_sentences
+        ),
+    }
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--sentences", type=int, default=24)
+    parser.add_argument("--distilbert-sentences", type=int, default=12)
+    arguments = parser.parse_args()
+    missed = False
+    with plain_errors():
+        for part in arguments.only:
+            say(f"== {part}")
+            result = parts[part]()
+            write_json(RESULTS / f"{part}.json", {"machine": _machine(), **result})
+            for target, met in _targets(part, result):
+                say(f"{'met' if met else 'MISSED'}: {target}")
+                missed |= not met
+    sys.exit(missed)
+
+
+if __name__ == "__main__":
+    main()

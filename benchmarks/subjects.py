@@ -1,0 +1,76 @@
+"""The models and sentences that every benchmark uses."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModelForSequenceClassification
+
+from absa.base.errors import AbsaError
+from absa.base.seeding import generator
+from absa.base.storage import read_records
+from absa.data.words import by_text
+from absa.models.folder import load_classifier
+from absa.models.foreign import load_foreign
+from absa.models.question import ask
+from absa.models.transformer import TransformerClassifier
+from absa.records import Example, Floats
+from absa.settings.models import InputSettings
+from absa.study import layout
+
+STUDY = Path(__file__).parents[1] / "studies" / "semeval16"
+DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+# For transformers on a CPU, 32 to 128 short texts a batch are equally fast.
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Subject:
+    classifier: TransformerClassifier
+    # The same model through transformers' own forward pass: tokenizer output to logits.
+    plain: Callable[..., torch.Tensor]
+
+    def on_strings(self, example: Example, texts: Sequence[str]) -> Floats:
+        """A callback as a careful user writes it: sorted by length, batched, no gradients."""
+        tokenizer = self.classifier.tokenizer
+        question = ask(self.classifier.encoder.settings.question, example)
+        parts = [list(texts)] if question is None else [[question] * len(texts), list(texts)]
+        encoded = tokenizer(*parts)
+        order = np.argsort([len(ids) for ids in encoded["input_ids"]])
+        answers = np.empty((len(texts), len(self.classifier.labels)))
+        with torch.inference_mode():
+            for start in range(0, len(texts), _BATCH):
+                rows = order[start : start + _BATCH]
+                batch = {name: [values[row] for row in rows] for name, values in encoded.items()}
+                logits = self.plain(**tokenizer.pad(batch, return_tensors="pt"))
+                answers[rows] = logits.softmax(dim=-1).numpy()
+        return answers
+
+
+def study_examples(name: str) -> list[Example]:
+    path = STUDY / layout.examples_file(name)
+    if not path.exists():
+        raise AbsaError("the benchmarks need `make repro STUDY=studies/semeval16` first.")
+    return read_records(path, Example)
+
+
+def sentences(count: int, words: range = range(1, 1000)) -> list[Example]:
+    """Distinct SemEval test sentences, drawn at random. A smaller draw is part of a larger."""
+    distinct = [opinions[0] for opinions in by_text(study_examples("test")).values()]
+    shuffled = (distinct[i] for i in generator("benchmark").permutation(len(distinct)))
+    return [example for example in shuffled if len(example.words) in words][:count]
+
+
+def minilm() -> Subject:
+    classifier = load_classifier(STUDY / layout.model_folder("minilm", 11))
+    encoder, head = classifier.network.encoder, classifier.network.head
+    return Subject(classifier, lambda **inputs: head(encoder(**inputs).last_hidden_state[:, 0]))
+
+
+def distilbert() -> Subject:
+    model = AutoModelForSequenceClassification.from_pretrained(DISTILBERT).eval()
+    # Split as the `lime` package splits, so that both sides put the same tokens to the model.
+    classifier = load_foreign(DISTILBERT, InputSettings(question=None, pre_split=True))
+    return Subject(classifier, lambda **inputs: model(**inputs).logits)

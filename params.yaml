@@ -22,7 +22,7 @@ data:
 classifiers:
   minilm:
     encoder: sentence-transformers/all-MiniLM-L6-v2  # any BERT-like name or folder
-    layers: 3  # the first three of its six, for speed
+    layers: 2  # the first two of its six, for speed
     input:
       question: "{entity} {attribute}"  # goes in beside the text, and is never masked
     head:
@@ -30,7 +30,7 @@ classifiers:
     training:
       epochs: 3
       batch_size: 16
-      learning_rate: 4.0e-4
+      learning_rate: 7.0e-4
       head_learning_rate: 1.0e-3
       clip: 1.0
       freeze_word_embeddings: true
@@ -40,7 +40,7 @@ methods: [random, gradient, lime, random+asw, lime+asw]
 
 saliency:
   lime:
-    queries: 64  # a sentence; the paper drew 10,000
+    queries: 64  # a sentence: rough, but quick. The default is 512
 
 asw:
   extractors:

@@ -1,0 +1,222 @@
+# One pipeline for every study; params.yaml makes the difference.
+#
+#   prepare -> finetune -> saliency -> asw-aggregate -> mask-derive -> roar-train -> evaluate -> report
+#       \-> asw-extract ---------------^
+#
+# A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
+# user's cache: running it again repeats only what is new. Its deps name the code that it imports.
+stages:
+  prepare:
+    desc: Read the corpus into sets of examples, with a dev split for each seed.
+    cmd: python ${code}/stages/prepare.py
+    params: [data, seeds, retrain, asw]
+    deps:
+      - data/corpus
+      - ${code}/stages/prepare.py
+      - ${code}/absa/data
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/prepare.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [data/prepared]
+
+  finetune:
+    desc: Train each classifier on the unmasked data, once for each seed.
+    cmd: python ${code}/stages/finetune.py
+    params: [data, seeds, classifiers]
+    deps:
+      - data/prepared
+      - ${code}/stages/finetune.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/study/training.py
+      - ${code}/absa/study/training_job.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/models]
+
+  saliency:
+    desc: Score each word by each method.
+    cmd: python ${code}/stages/saliency.py
+    params: [data, seeds, classifiers, methods, retrain, saliency]
+    deps:
+      - data/prepared
+      - out/models
+      - ${code}/stages/saliency.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/saliency
+      - ${code}/absa/study/explaining.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/saliency_job.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/saliency]
+
+  asw-extract:
+    desc: Find groups of aspect and opinion words.
+    cmd: python ${code}/stages/asw_extract.py
+    params: [data, seeds, classifiers, methods, retrain, asw]
+    deps:
+      - data/prepared
+      - ${code}/stages/asw_extract.py
+      - ${code}/absa/asw
+      - ${code}/absa/data/splits.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/study/extracting.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/groups]
+
+  asw-aggregate:
+    desc: Aggregate the scores over those groups, for each +asw method.
+    cmd: python ${code}/stages/asw_aggregate.py
+    params: [data, seeds, classifiers, methods, retrain, asw]
+    deps:
+      - out/saliency
+      - out/groups
+      - ${code}/stages/asw_aggregate.py
+      - ${code}/absa/asw/aggregate.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/aggregated]
+
+  mask-derive:
+    desc: Work out which words each retraining run may see.
+    cmd: python ${code}/stages/mask_derive.py
+    params: [seeds, retrain, rationale]
+    deps:
+      - data/prepared
+      - out/saliency
+      - out/aggregated
+      - ${code}/stages/mask_derive.py
+      - ${code}/absa/rationales
+      - ${code}/absa/saliency/random.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/masking.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/masks]
+
+  roar-train:
+    desc: Retrain from the pretrained weights under each condition.
+    cmd: python ${code}/stages/roar_train.py
+    params: [data, seeds, classifiers, retrain, rationale]
+    deps:
+      - data/prepared
+      - out/models
+      - out/masks
+      - ${code}/stages/roar_train.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/study/training.py
+      - ${code}/absa/study/training_job.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/retrained]
+
+  evaluate:
+    desc: Measure accuracy under each condition, and agreement with the human rationales.
+    cmd: python ${code}/stages/evaluate.py
+    params: [data, seeds, classifiers, methods, retrain, asw, rationale, evaluate]
+    deps:
+      - data/prepared
+      - out/models
+      - out/saliency
+      - out/groups
+      - out/aggregated
+      - out/retrained
+      - ${code}/stages/evaluate.py
+      - ${code}/absa/metrics
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/study/accuracy.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/plausibility.py
+      - ${code}/absa/study/results.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs:
+      - out/evaluation
+      - metrics/data.json: {cache: false}
+      - metrics/classifiers.json: {cache: false}
+      - metrics/roar.json: {cache: false}
+      - metrics/agreement.json: {cache: false}
+      - metrics/words.json: {cache: false}
+      - metrics/roar-curves.csv: {cache: false}
+      - metrics/agreement-curves.csv: {cache: false}
+    metrics:
+      - metrics/summary.json: {cache: false}
+
+  report:
+    desc: Draw the figures and tables.
+    cmd: python ${code}/stages/report.py
+    params: [report]
+    deps:
+      - out/evaluation
+      - metrics/data.json
+      - metrics/classifiers.json
+      - metrics/roar.json
+      - metrics/agreement.json
+      - metrics/words.json
+      - ${code}/stages/report.py
+      - ${code}/absa/metrics
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/report
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/plausibility.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs:
+      - plots: {cache: false}
+
+plots:
+  - metrics/roar-curves.csv:
+      template: ${code}/stages/curves.vega.json
+      title: Accuracy after retraining
+      x: length
+      y: accuracy
+      x_label: Rationale length (% of the words)
+      y_label: Test accuracy (%)
+  - metrics/agreement-curves.csv:
+      template: ${code}/stages/curves.vega.json
+      title: Agreement with the human rationales
+      x: length
+      y: f
+      x_label: Rationale length (% of the words)
+      y_label: Weighted F (%)

@@ -19,7 +19,7 @@ from benchmarks.subjects import Subject
 SAMPLES = (500, 1000, 2500, 5000, 10_000)
 OURS = {
     "queries": (128, 256, 512, 1024, 1536),
-    "precision": (0.12, 0.08, 0.05, 0.035, 0.025),
+    "precision": (0.1, 0.06, 0.035),
 }
 
 

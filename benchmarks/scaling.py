@@ -11,7 +11,7 @@ from absa.settings.saliency import SaliencySettings
 from benchmarks.subjects import minilm, sentences
 
 # Method, its setting, the usual value, and the usual number of examples.
-_CASES = (("lime", "queries", 512, 3), ("integrated-gradients", "points", 25, 6))
+_CASES = (("lime", "queries", 512, 4), ("integrated-gradients", "points", 25, 4))
 
 
 def _run(method: str, setting: str, value: int, count: int) -> dict[str, float]:

@@ -22,7 +22,7 @@ from absa.settings.saliency import LimeSettings, SaliencySettings
 from benchmarks.subjects import DISTILBERT, Subject, distilbert, sentences
 
 SAMPLES = 1000
-_SENTENCES = 4
+_SENTENCES = 3
 _RIVALS = Path(__file__).parent / "rivals"
 
 

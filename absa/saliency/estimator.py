@@ -159,6 +159,8 @@ class _Survey:
         log_odds = _log_odds(self._answers)
         self._relevance = fit_relevance(masks, log_odds, self._relevance, steps)
         surrogate = fit_surrogate(masks, log_odds, self._relevance)
-        self._guesses = torch.cat([surrogate.predict(chunk) for _, chunk in self._masks.chunks()])
+        # In place: small results kept between large temporaries would fragment the heap.
+        for rows, chunk in self._masks.chunks():
+            self._guesses[rows] = surrogate.predict(chunk)
         self._misses = self._answers - _probability(surrogate.left_out)
         self._typical_miss = float((log_odds - surrogate.left_out).square().mean().sqrt())

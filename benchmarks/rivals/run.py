@@ -17,7 +17,7 @@ def ferret(model: Any, tokenizer: Any) -> Explain:
 
     explainer = LIMEExplainer(model, tokenizer)
     return lambda text, samples: explainer(
-        text, target=1, num_samples=samples, batch_size=64, show_progress=False
+        text, target=1, call_args={"num_samples": samples, "batch_size": 64}
     )
 
 

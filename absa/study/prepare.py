@@ -79,6 +79,7 @@ def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
     sets: dict[str, PreparedSet] = {}
     for name, dataset in {**data.evaluation, TRAIN: data.train}.items():
         prepared = read_dataset(name, dataset)
+        prepared.examples = _spelt_as(prepared.examples, [*data.labels, *data.skip_labels])
         prepared.leave_out("skipped_label", lambda example: example.label in data.skip_labels)
         _check_labels(prepared.examples, data.labels, required=name in (TRAIN, TEST))
         if data.require_rationales:
@@ -125,6 +126,12 @@ def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, Prepar
                 f"'{condition}' needs a rationale for every example, and {len(missing)} have none, "
                 f"such as {missing[0]}. Set data.require_rationales: true to leave them out."
             )
+
+
+def _spelt_as(examples: Iterable[Example], labels: Iterable[str]) -> list[Example]:
+    """Labels are matched without regard to case, and take the spelling of the settings."""
+    spelling = {label.lower(): label for label in labels}
+    return [replace(e, label=spelling.get((e.label or "").lower(), e.label)) for e in examples]
 
 
 def _check_labels(examples: Iterable[Example], labels: Collection[str], *, required: bool) -> None:

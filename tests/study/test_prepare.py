@@ -40,6 +40,11 @@ def test_an_unknown_label_is_not_dropped_silently(prepare):
         prepare(skip_labels=[])
 
 
+def test_labels_take_the_spelling_of_the_settings(prepare):
+    train = prepare(labels=["NEG", "Pos"], skip_labels=["Mixed"])["train"]
+    assert [example.label for example in train.examples] == ["Pos", "NEG"]
+
+
 def test_a_human_condition_needs_every_rationale(prepare):
     runs = retrainings([RetrainBlock(classifier="a", conditions=["drop-union"])], [1])
     with pytest.raises(AbsaError, match=r"'drop-union' needs .* 1 have none"):

@@ -2,11 +2,12 @@
 
 import codecs
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from absa.base.errors import AbsaError
+from absa.data.limits import check_size
 from absa.records import Example
 
 _BYTE_ORDER_MARKS = (
@@ -23,6 +24,9 @@ class ReadOptions:
     encoding: str | None = None
     domain: str | None = None
     aspects: str = "all"
+    sheet: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    label_map: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -31,10 +35,15 @@ class Reading:
 
     examples: list[Example] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    # How the file was understood, where a user may want to check that.
+    notes: list[str] = field(default_factory=list)
 
 
 def read_bytes(path: Path) -> bytes:
     try:
+        check_size(path.stat().st_size, str(path))
+        if not path.is_file():
+            raise AbsaError(f"{path} is not a file. Give the name of a saved file.")
         return path.read_bytes()
     except OSError as error:
         raise AbsaError(f"{path} cannot be read: {error.strerror}.") from error
@@ -45,15 +54,22 @@ def read_text(path: Path, encoding: str | None) -> str:
     marked = (name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark))
     encoding = encoding or next(marked, "utf-8")
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
+        text = content.decode(encoding).removeprefix("\ufeff")
     except LookupError as error:
         raise AbsaError(f"'{encoding}' is not an encoding. Try utf-8, cp1252 or gbk.") from error
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise AbsaError(
             f"{path}, line {line}: not {encoding} text. Name the encoding with --encoding "
-            "(`encoding` in params.yaml), such as cp1252 or gbk."
+            "(`encoding` in Python and params.yaml), such as cp1252, gbk or utf-16-le."
         ) from error
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise AbsaError(
+            f"{path}, line {line}: a NUL character, which is not text. If the file is UTF-16, "
+            "say so with --encoding utf-16-le or utf-16-be."
+        )
+    return text
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """Splitting a text into words with offsets, and finding phrases among them."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 import regex
 
@@ -50,8 +51,9 @@ def overlapping(offsets: Sequence[Span], start: int, end: int) -> Indices:
 
 
 def fold(text: str) -> str:
-    """A text without the differences that copying brings: case, spaces and curly quotes."""
-    return "".join(text.casefold().split()).translate(str.maketrans("‘’“”", "''\"\""))
+    """A text without the differences that copying brings: case, spaces, quotes, split accents."""
+    letters = "".join(normalize("NFC", text).casefold().split())
+    return letters.translate(str.maketrans("‘’“”", "''\"\""))
 
 
 def text_key(text: str) -> str:

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from absa.settings.section import Count, Distinct, Name, Section
 
@@ -12,7 +12,7 @@ TRAIN = "train"
 TEST = "test"
 
 Format = Literal[
-    "semeval", "aio", "asqp", "acos", "csv",
+    "csv", "xlsx", "json", "text", "semeval", "aio", "asqp", "acos",
     "aste", "bio", "benchmark", "chnsenticorp", "jakobsen", "sst2", "sst-trees", "zhijiang",
 ]  # fmt: skip
 
@@ -29,6 +29,8 @@ def _tracked(name: str) -> str:
 
 # A file under data/corpus, or `public:` and the name of a pinned download.
 FileName = Annotated[str, Field(min_length=1), AfterValidator(_tracked)]
+# YAML reads the 0 of `labels: [0, 1]` as a number.
+Label = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) is int else given)]
 
 
 class Source(Section):
@@ -37,6 +39,9 @@ class Source(Section):
     encoding: str | None = None
     domain: str | None = None
     aspects: Literal["all", "terms", "categories"] = "all"
+    sheet: str | None = None
+    columns: dict[str, str] = {}
+    label_map: dict[Label, Label] = {}
     rationales: list[FileName] = []
 
 
@@ -48,8 +53,8 @@ class Dataset(Section):
 
 class DataSettings(Section):
     language: Literal["en", "zh"] = "en"
-    labels: Annotated[list[str], Field(min_length=2), Distinct]
-    skip_labels: list[str] = []
+    labels: Annotated[list[Label], Field(min_length=2), Distinct]
+    skip_labels: list[Label] = []
     train: Dataset
     evaluation: Annotated[dict[Name, Dataset], Field(min_length=1)]
     dev_share: Annotated[float, Field(gt=0, le=0.5)] = 0.05

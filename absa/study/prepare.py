@@ -9,6 +9,7 @@ from typing import Any
 from absa.base.errors import AbsaError, suggest
 from absa.data.formats import read_file
 from absa.data.function_words import closed_class_words, treebank_words
+from absa.data.labels import label_key
 from absa.data.public import public_file
 from absa.data.reading import ReadOptions
 from absa.data.splits import dev_ids, sample
@@ -129,9 +130,9 @@ def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, Prepar
 
 
 def _spelt_as(examples: Iterable[Example], labels: Iterable[str]) -> list[Example]:
-    """Labels are matched without regard to case, and take the spelling of the settings."""
-    spelling = {label.lower(): label for label in labels}
-    return [replace(e, label=spelling.get((e.label or "").lower(), e.label)) for e in examples]
+    """The readers give each label as its key. A study uses the spelling of its settings."""
+    spelling = {label_key(label): label for label in labels}
+    return [replace(e, label=spelling.get(e.label or "", e.label)) for e in examples]
 
 
 def _check_labels(examples: Iterable[Example], labels: Collection[str], *, required: bool) -> None:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from absa.data.words import split_words, words_at
-from absa.models.network import Network, build_head
-from absa.models.transformer import TransformerClassifier
+from absa.models.network import build_head
+from absa.models.neural import NeuralClassifier
+from absa.models.transformer import Transformer
 from absa.records import Example
 from absa.settings.models import Head, InputSettings
 
@@ -17,6 +18,8 @@ ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 LABELS = ("negative", "neutral", "positive")
+FILLER = ["the", "tea", "we", "had", "at", "noon", "was", "table", "by", "window", ",", "rather"]
+DECIDING = {"great": "positive", "awful": "negative", "today": "neutral"}
 TOKENIZERS = {
     "bert": MINILM,
     "distilbert": MINILM,
@@ -30,6 +33,18 @@ def example(text, **fields):
     offsets = split_words(text)
     fields = {"id": text, "sentence": text} | fields
     return Example(text=text, words=words_at(text, offsets), offsets=offsets, **fields)
+
+
+def planted(count, seed):
+    """Sentences in which one word decides the label."""
+    random = np.random.default_rng(seed)
+    examples = []
+    for number in range(count):
+        words = list(random.choice(FILLER, random.integers(3, 11)))
+        deciding = list(DECIDING)[number % 3]
+        words.insert(random.integers(len(words) + 1), deciding)
+        examples.append(example(" ".join(words), id=f"{seed}:{number}", label=DECIDING[deciding]))
+    return examples
 
 
 def quoted(example, indices):
@@ -51,8 +66,7 @@ def tiny_config(architecture, **options):
         architecture,
         vocab_size=len(words),
         pad_token_id=words.pad_token_id,
-        initializer_range=0.3,
-        **sizes | options,
+        **sizes | {"initializer_range": 0.3} | options,
     )
 
 
@@ -63,9 +77,25 @@ def tiny_classifier(architecture="bert", **inputs):
     for name, weight in encoder.named_parameters():
         if name.endswith("bias"):
             weight.data.normal_(std=0.3)
-    network = Network(encoder, build_head(Head(), 32, len(LABELS)))
+    network = Transformer(encoder, build_head(Head(), 32, len(LABELS)))
     words = tokenizer(TOKENIZERS[architecture])
-    return TransformerClassifier(network, words, LABELS, InputSettings(**inputs))
+    return NeuralClassifier(network, words, LABELS, InputSettings(**inputs))
+
+
+def saved_classifier(folder, architecture="bert", **options):
+    """A Hugging Face folder with a sequence classifier, as someone else would publish it."""
+    torch.manual_seed(0)
+    config = tiny_config(architecture, **{"id2label": {0: "NEGATIVE", 1: "POSITIVE"}} | options)
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+    tokenizer(TOKENIZERS[architecture]).save_pretrained(folder)
+    return str(folder)
+
+
+def lexicon(texts):
+    """A user's own function: it counts two words."""
+    words = [text.lower().replace(",", " ").split() for text in texts]
+    positive = 1 / (1 + np.exp([3 * (w.count("awful") - w.count("great")) - 0.1 for w in words]))
+    return np.stack([1 - positive, positive], axis=1)
 
 
 class Formula:

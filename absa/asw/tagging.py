@@ -1,9 +1,10 @@
-"""The job of the BIO extractor: train a tagger, and find the groups of other sentences."""
+"""The jobs of the BIO extractor: training a tagger, and finding the groups of other sentences."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from absa.asw.bio import TAGS, sentence_tags, tagged_groups
+from absa.base.checkpoints import checkpoints_beside
 from absa.base.storage import write_json, write_records
 from absa.models.pretrained import Pretrained
 from absa.models.tagger import Tagger
@@ -23,12 +24,33 @@ def tag_examples(
     examples: Sequence[Example],
 ) -> None:
     """Each lesson is all the opinions on one sentence."""
-    sentences = [opinions[0] for opinions in lessons]
-    tagger = Tagger(source, settings, len(TAGS), sentences, [sentence_tags(o) for o in lessons])
-    extractions = (
-        Extraction(id=example.id, groups=tagged_groups(example.words, tags))
-        for example, tags in zip(examples, tagger.tag(examples), strict=True)
-    )
-    write_records(folder / GROUPS, extractions)
+    tagger = _trained(folder, source, settings, lessons)
+    write_records(folder / GROUPS, find_groups(tagger, examples))
     cut = sum(tagger.encoder.slots(example).words_seen < len(example.words) for example in examples)
     write_json(folder / COUNTS, {"examples_cut": cut})
+
+
+def train_tagger(
+    folder: Path,
+    *,
+    source: Pretrained,
+    settings: TaggerSettings,
+    lessons: Sequence[Sequence[Example]],
+) -> None:
+    """Keeps the tagger itself, for texts that are not known yet."""
+    _trained(folder, source, settings, lessons).save(folder)
+
+
+def find_groups(tagger: Tagger, examples: Sequence[Example]) -> list[Extraction]:
+    return [
+        Extraction(id=example.id, groups=tagged_groups(example.words, tags))
+        for example, tags in zip(examples, tagger.tag(examples), strict=True)
+    ]
+
+
+def _trained(
+    folder: Path, source: Pretrained, settings: TaggerSettings, lessons: Sequence[Sequence[Example]]
+) -> Tagger:
+    sentences = [opinions[0] for opinions in lessons]
+    tags = [sentence_tags(opinions) for opinions in lessons]
+    return Tagger.train(source, settings, len(TAGS), sentences, tags, checkpoints_beside(folder))

@@ -34,8 +34,11 @@ class Progress:
             yield
         finally:
             _listener.reset(token)
+        self.advance(f"{title}: done in {clock(time.monotonic() - started)}", cost)
+
+    def advance(self, line: str, cost: float) -> None:
         self._done += cost
-        self._print(f"{title}: done in {clock(time.monotonic() - started)}", self._done, "\n")
+        self._print(line, self._done, "\n")
 
     def _update(self, title: str, done: float) -> None:
         if time.monotonic() - self._shown >= (0.5 if self._terminal else 15):
@@ -55,6 +58,10 @@ def clock(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def size_text(size: float) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
 def say(message: str) -> None:

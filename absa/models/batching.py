@@ -9,9 +9,6 @@ import torch
 from absa.models.slots import Rows
 from absa.records import Ints
 
-# Large enough for matrix products to reach their speed, small enough to stay in the CPU's cache.
-TOKEN_BUDGET = 2048
-
 
 class Batch(NamedTuple):
     ids: torch.Tensor
@@ -31,9 +28,7 @@ def stack(parts: Sequence[Rows]) -> Rows:
     return Rows(ids, segments, lengths)
 
 
-def batches(
-    rows: Rows, device: torch.device, budget: int = TOKEN_BUDGET
-) -> Iterator[tuple[Ints, Batch]]:
+def batches(rows: Rows, device: torch.device, budget: int) -> Iterator[tuple[Ints, Batch]]:
     """Rows of like length together, each batch with the indices of its rows."""
     order = np.argsort(-rows.lengths, kind="stable")
     at = 0

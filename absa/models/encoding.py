@@ -36,10 +36,11 @@ class Encoder:
             raise AbsaError(f"max_tokens is {settings.max_tokens}, but the encoder takes {limit}.")
         self.settings = settings
         self.limit = settings.max_tokens or limit
-        self._mask_id = tokenizer.mask_token_id
-        self._unknown_id = tokenizer.unk_token_id
-        if self._unknown_id is None:
-            self._unknown_id = self._mask_id
+        stand_ins = (tokenizer.unk_token_id, tokenizer.mask_token_id, tokenizer.eos_token_id, 0)
+        self._unknown_id = next(token for token in stand_ins if token is not None)
+        # Without a mask token, words can only be deleted.
+        self.can_mask = tokenizer.mask_token_id is not None
+        self._mask_id = tokenizer.mask_token_id if self.can_mask else self._unknown_id
         self._control_ids = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
         # A copy, because some tokenizers are published with padding and truncation on.
         self._tokenizer = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())

@@ -1,39 +1,69 @@
-"""A trained classifier on disk: a Hugging Face folder, with the head and its settings beside."""
+"""A trained classifier on disk. A transformer is a Hugging Face folder, with its head beside."""
 
 from pathlib import Path
+from typing import Any
 
 from safetensors.torch import load_file, save_file
+from torch import nn
+from transformers import PreTrainedTokenizerFast
 
 from absa.base.storage import read_json, write_json
+from absa.models.lstm import Lstm
 from absa.models.network import Network, build_head
-from absa.models.pretrained import Pretrained, load_encoder, quiet
-from absa.models.transformer import TransformerClassifier
-from absa.settings.models import Head, InputSettings
+from absa.models.neural import NeuralClassifier
+from absa.models.pretrained import Pretrained, load_encoder, loading, quiet
+from absa.models.transformer import Transformer
+from absa.settings.models import ClassifierSettings, Head, InputSettings, LstmShape
 
 DESCRIPTION = "absa.json"
 _HEAD = "head.safetensors"
+_LSTM = "lstm.safetensors"
 
 
-def save_classifier(classifier: TransformerClassifier, head: Head, folder: Path) -> None:
+def save_network(network: Network, tokenizer: Any, folder: Path) -> None:
     with quiet():
-        classifier.network.encoder.save_pretrained(folder)
-        classifier.tokenizer.save_pretrained(folder)
-    save_file(classifier.network.head.state_dict(), folder / _HEAD)
-    description = {
-        "kind": "transformer",
-        "labels": classifier.labels,
-        "input": classifier.encoder.settings.model_dump(),
-        "head": head.model_dump(),
-    }
-    write_json(folder / DESCRIPTION, description)
+        tokenizer.save_pretrained(folder)
+        if isinstance(network, Transformer):
+            network.encoder.save_pretrained(folder)
+        else:
+            _save_weights(network.encoder, folder / _LSTM)
+    _save_weights(network.head, folder / _HEAD)
 
 
-def load_classifier(folder: Path) -> TransformerClassifier:
+def load_transformer(folder: Path, shape: Head, outputs: int) -> tuple[Any, nn.Module, Any]:
+    """The encoder, the head and the tokenizer."""
+    encoder, tokenizer = load_encoder(Pretrained(folder))
+    head = build_head(shape, encoder.config.hidden_size, outputs)
+    with loading(folder):
+        head.load_state_dict(load_file(folder / _HEAD))
+    return encoder, head, tokenizer
+
+
+def save_classifier(
+    classifier: NeuralClassifier, settings: ClassifierSettings, folder: Path
+) -> None:
+    save_network(classifier.network, classifier.tokenizer, folder)
+    description = settings.model_dump(include={"kind", "input", *LstmShape.model_fields})
+    write_json(folder / DESCRIPTION, {"labels": classifier.labels, **description})
+
+
+def load_classifier(folder: Path) -> NeuralClassifier:
     description = read_json(folder / DESCRIPTION)
     labels = description["labels"]
-    encoder, tokenizer = load_encoder(Pretrained(str(folder), {}))
-    shape = Head(**description["head"])
-    head = build_head(shape, encoder.config.hidden_size, len(labels))
-    head.load_state_dict(load_file(folder / _HEAD))
-    settings = InputSettings(**description["input"])
-    return TransformerClassifier(Network(encoder, head, shape.pooling), tokenizer, labels, settings)
+    network: Network
+    if description["kind"] == "lstm":
+        shape = LstmShape(**{key: description[key] for key in LstmShape.model_fields})
+        with loading(folder):
+            tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
+            network = Lstm(shape, len(tokenizer), len(labels))
+            network.encoder.load_state_dict(load_file(folder / _LSTM))
+            network.head.load_state_dict(load_file(folder / _HEAD))
+    else:
+        head_shape = Head(**description["head"])
+        encoder, head, tokenizer = load_transformer(folder, head_shape, len(labels))
+        network = Transformer(encoder, head, head_shape.pooling)
+    return NeuralClassifier(network, tokenizer, labels, InputSettings(**description["input"]))
+
+
+def _save_weights(module: nn.Module, path: Path) -> None:
+    save_file({name: weight.cpu().clone() for name, weight in module.state_dict().items()}, path)

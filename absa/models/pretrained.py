@@ -1,18 +1,17 @@
 """Finding and loading Hugging Face encoders. Code from a hub is never run."""
 
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
-from absa.base.cache import folder_digests
 from absa.base.errors import AbsaError
 
 
@@ -20,17 +19,9 @@ from absa.base.errors import AbsaError
 class Pretrained:
     """An encoder, identified by its content so that a job is never reused for other weights."""
 
-    name: str
-    # The hub's commit, or the digests of a folder's files.
-    version: str | Mapping[str, str]
-
-
-def device() -> torch.device:
-    chosen = os.environ.get("ABSA_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        return torch.empty(0, device=chosen).device
-    except (RuntimeError, AssertionError) as error:
-        raise AbsaError(f"ABSA_DEVICE is '{chosen}', which is not available: {error}") from error
+    # A folder, which counts in a job's key by its files, or a name on the hub with its commit.
+    name: Path | str
+    commit: str | None = None
 
 
 @contextmanager
@@ -48,11 +39,11 @@ def quiet() -> Iterator[None]:
 
 
 @contextmanager
-def loading(name: str) -> Iterator[None]:
+def loading(name: Path | str) -> Iterator[None]:
     try:
         with quiet():
             yield
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         reason = str(error).strip().partition("\n")[0]
         raise AbsaError(
             f"the model '{name}' cannot be loaded: {reason}\n"
@@ -62,7 +53,7 @@ def loading(name: str) -> Iterator[None]:
 
 def resolve(name: str) -> Pretrained:
     if Path(name).is_dir():
-        return Pretrained(name, folder_digests(Path(name)))
+        return Pretrained(Path(name).absolute())
     with loading(name):
         return Pretrained(name, Path(str(cached_file(name, "config.json"))).parent.name)
 
@@ -70,8 +61,8 @@ def resolve(name: str) -> Pretrained:
 def load_encoder(source: Pretrained, layers: int | None = None) -> tuple[Any, Any]:
     """The encoder, cut to its first `layers`, and its tokenizer."""
     options: dict[str, Any] = {"trust_remote_code": False}
-    if isinstance(source.version, str):
-        options["revision"] = source.version
+    if source.commit is not None:
+        options["revision"] = source.commit
     with loading(source.name):
         config = AutoConfig.from_pretrained(source.name, **options)
         if layers is not None:
@@ -90,22 +81,19 @@ def load_encoder(source: Pretrained, layers: int | None = None) -> tuple[Any, An
     missing = sorted(key for key in found["missing_keys"] if not key.startswith("pooler."))
     if missing:
         raise AbsaError(f"'{source.name}' lacks weights that its encoder needs, as {missing[0]}.")
-    check_encoder(source.name, model, tokenizer)
+    if not is_bert_like(model, tokenizer):
+        raise AbsaError(
+            f"'{source.name}' is not a BERT-like encoder: that takes an embedding block, "
+            "a fast tokenizer and a mask token."
+        )
     return model, tokenizer
 
 
-def check_encoder(name: str, model: Any, tokenizer: Any) -> None:
-    usable = hasattr(model, "embeddings") and hasattr(tokenizer, "backend_tokenizer")
-    if not usable or tokenizer.mask_token_id is None:
-        raise AbsaError(
-            f"'{name}' is not a BERT-like encoder: that takes an embedding block, "
-            "a fast tokenizer and a mask token."
-        )
-
-
-def token_limit(model: Any, tokenizer: Any) -> int:
-    positions = getattr(model.embeddings, "position_embeddings", None)
-    # RoBERTa and its kin number positions from just past the padding index.
-    padding = getattr(positions, "padding_idx", None)
-    reserved = 0 if padding is None else padding + 1
-    return int(min(tokenizer.model_max_length, model.config.max_position_embeddings - reserved))
+def is_bert_like(model: Any, tokenizer: Any) -> bool:
+    block = getattr(model, "embeddings", None)
+    return (
+        isinstance(block, torch.nn.Module)
+        and not isinstance(block, torch.nn.Embedding)
+        and hasattr(tokenizer, "backend_tokenizer")
+        and tokenizer.mask_token_id is not None
+    )

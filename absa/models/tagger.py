@@ -1,55 +1,82 @@
 """A transformer that gives each word of a sentence a tag, read off the word's first token."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import torch
+from torch import nn
 
+from absa.models.accelerator import device, token_budget, within_memory
 from absa.models.batching import batches, stack
 from absa.models.encoding import Encoder
-from absa.models.network import Network, build_head
-from absa.models.pretrained import Pretrained, device, load_encoder, token_limit
+from absa.models.folder import load_transformer, save_network
+from absa.models.network import build_head
+from absa.models.pretrained import Pretrained, load_encoder
 from absa.models.slots import Slots
 from absa.models.training import IGNORED, fit, seeded
+from absa.models.transformer import Transformer
 from absa.records import Example, Ints
 from absa.settings.asw import TaggerSettings
-from absa.settings.models import Head, InputSettings
+from absa.settings.models import Head, InputSettings, Overlong
 
 
 class Tagger:
-    """Trained when made. Words that the encoder does not see get tag 0."""
+    """Words that the encoder does not see get tag 0."""
 
-    def __init__(
-        self,
+    def __init__(self, encoder: Any, head: nn.Module, tokenizer: Any, overlong: Overlong) -> None:
+        self._network = Transformer(encoder, head, "none").to(device()).eval()
+        self._tokenizer = tokenizer
+        inputs = InputSettings(question=None, overlong=overlong)
+        self.encoder = Encoder(tokenizer, inputs, self._network.token_limit(tokenizer))
+
+    @classmethod
+    def train(
+        cls,
         source: Pretrained,
         settings: TaggerSettings,
         tag_count: int,
         sentences: Sequence[Example],
         tags: Sequence[Sequence[int]],
-    ) -> None:
+        checkpoints: Path | None = None,
+    ) -> Self:
         with seeded(settings.seed):
             encoder, tokenizer = load_encoder(source, settings.layers)
             head = build_head(Head(), encoder.config.hidden_size, tag_count)
-            self._network = Network(encoder, head, "none").to(device())
-            inputs = InputSettings(question=None, overlong=settings.overlong)
-            self.encoder = Encoder(tokenizer, inputs, token_limit(encoder, tokenizer))
-            slots = [self.encoder.slots(sentence) for sentence in sentences]
+            tagger = cls(encoder, head, tokenizer, settings.overlong)
+            slots = [tagger.encoder.slots(sentence) for sentence in sentences]
             items = [each.unmasked() for each in slots]
             targets = np.full((len(items), max(item.lengths[0] for item in items)), IGNORED)
             for row, each, word_tags in zip(targets, slots, tags, strict=True):
                 words, positions = _first_tokens(each)
                 row[positions] = np.array(word_tags)[words]
-            fit(self._network, items, targets, settings.training, settings.seed)
+            fit(
+                tagger._network, items, targets, settings.training, settings.seed, None, checkpoints
+            )
+        return tagger
+
+    @classmethod
+    def load(cls, folder: Path, tag_count: int, overlong: Overlong) -> Self:
+        return cls(*load_transformer(folder, Head(), tag_count), overlong)
+
+    def save(self, folder: Path) -> None:
+        save_network(self._network, self._tokenizer, folder)
 
     def tag(self, sentences: Sequence[Example]) -> list[list[int]]:
         slots = [self.encoder.slots(sentence) for sentence in sentences]
+        rows = stack([each.unmasked() for each in slots])
         tags = [np.zeros(len(sentence.words), dtype=np.int64) for sentence in sentences]
-        with torch.no_grad():
-            for indices, batch in batches(stack([each.unmasked() for each in slots]), device()):
+
+        def fill(budget: int) -> None:
+            for indices, batch in batches(rows, device(), budget):
                 best = self._network(batch).argmax(dim=-1).cpu().numpy()
                 for index, row in zip(indices, best, strict=True):
                     words, positions = _first_tokens(slots[index])
                     tags[index][words] = row[positions]
+
+        with torch.no_grad():
+            within_memory(fill, token_budget(device()))
         return [row.tolist() for row in tags]
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -12,7 +14,9 @@ from torch.nn import functional
 from absa.base import progress
 from absa.base.errors import AbsaError
 from absa.base.seeding import derive_seed, generator
-from absa.models.batching import TOKEN_BUDGET, batches, stack
+from absa.models.accelerator import has_bfloat16, token_budget, within_memory
+from absa.models.batching import batches, stack
+from absa.models.checkpoint import TrainingState
 from absa.models.network import Network
 from absa.models.slots import Rows
 from absa.records import Ints
@@ -44,40 +48,35 @@ def fit(
     recipe: Recipe,
     seed: int,
     dev_score: Callable[[], float] | None = None,
+    checkpoints: Path | None = None,
 ) -> History:
     """Train in place. `targets` has a label an item, or a row of tags padded with IGNORED."""
     network.requires_grad_(True)
-    network.encoder.get_input_embeddings().requires_grad_(not recipe.freeze_word_embeddings)
-    trained = [weight for weight in network.parameters() if weight.requires_grad]
-    steps = recipe.epochs * math.ceil(len(items) / recipe.batch_size)
-    optimizer = _optimizer(network, recipe)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda s: rate_at(s, steps, recipe))
-    scores: list[float] = []
-    best: list[torch.Tensor] = []
-    for epoch in range(1, recipe.epochs + 1):
+    network.word_embeddings().requires_grad_(not recipe.freeze_word_embeddings)
+    stepper = _Stepper(network, recipe, math.ceil(len(items) / recipe.batch_size))
+    state = TrainingState(stepper.weights, stepper.optimizer)
+    if checkpoints is not None:
+        state.restore(checkpoints)
+    while not _finished(state, recipe):
         network.train()
-        order = generator("order", seed, epoch).permutation(len(items))
-        for start in range(0, len(items), recipe.batch_size):
+        order = generator("order", seed, state.epochs_done + 1).permutation(len(items))
+        for step, start in enumerate(range(0, len(items), recipe.batch_size)):
             chosen = order[start : start + recipe.batch_size]
-            _accumulate(network, stack([items[i] for i in chosen]), targets[chosen])
-            if recipe.clip is not None:
-                torch.nn.utils.clip_grad_norm_(trained, recipe.clip)
-            optimizer.step()
-            optimizer.zero_grad()
-            schedule.step()
-            progress.report(schedule.last_epoch / steps)
+            stepper.step(
+                stack([items[i] for i in chosen]), targets[chosen], state.epochs_done, step
+            )
         network.eval()
+        state.epochs_done += 1
         if dev_score is not None:
-            scores.append(dev_score())
-            waited = epoch - 1 - int(np.argmax(scores))
-            if waited == 0 and recipe.keep == "best":
-                best = [weight.detach().clone() for weight in trained]
-            if waited == recipe.patience:
-                break
+            state.dev_scores.append(dev_score())
+            if recipe.keep == "best" and _best_epoch(state) == state.epochs_done:
+                state.best = [weight.detach().clone() for weight in state.weights]
+        if checkpoints is not None and not _finished(state, recipe):
+            state.save(checkpoints)
     network.requires_grad_(False)
-    for weight, kept in zip(trained, best, strict=bool(best)):
+    for weight, kept in zip(state.weights, state.best, strict=bool(state.best)):
         weight.copy_(kept)
-    return History(tuple(scores), int(np.argmax(scores)) + 1 if best else epoch)
+    return History(tuple(state.dev_scores), _best_epoch(state) if state.best else state.epochs_done)
 
 
 def rate_at(step: int, steps: int, recipe: Recipe) -> float:
@@ -88,22 +87,55 @@ def rate_at(step: int, steps: int, recipe: Recipe) -> float:
     return (steps - step) / max(steps - warmup, 1) if recipe.schedule == "linear" else 1.0
 
 
-def _optimizer(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    head_rate = recipe.head_learning_rate or recipe.learning_rate
-    groups = [
-        {"params": [weight for weight in part.parameters() if weight.requires_grad], "lr": rate}
-        for part, rate in ((network.encoder, recipe.learning_rate), (network.head, head_rate))
-    ]
-    # With no weight decay this is plain Adam.
-    return torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+def _best_epoch(state: TrainingState) -> int:
+    return int(np.argmax(state.dev_scores)) + 1
 
 
-def _accumulate(network: Network, rows: Rows, targets: Ints) -> None:
-    """Add the gradient of a batch's mean loss, in as many parts as its tokens need."""
+def _finished(state: TrainingState, recipe: Recipe) -> bool:
+    waited = state.epochs_done - _best_epoch(state) if state.dev_scores else 0
+    return state.epochs_done == recipe.epochs or waited == recipe.patience
+
+
+class _Stepper:
+    """Takes the optimiser's steps. The rate follows from a step's number alone."""
+
+    def __init__(self, network: Network, recipe: Recipe, steps_an_epoch: int) -> None:
+        self._network, self._recipe, self._steps_an_epoch = network, recipe, steps_an_epoch
+        self._rates = (recipe.learning_rate, recipe.head_learning_rate or recipe.learning_rate)
+        parts = [
+            [weight for weight in part.parameters() if weight.requires_grad]
+            for part in (network.encoder, network.head)
+        ]
+        self.weights: list[torch.Tensor] = [weight for part in parts for weight in part]
+        # With no weight decay this is plain Adam.
+        self.optimizer = torch.optim.AdamW(
+            [{"params": part} for part in parts], weight_decay=recipe.weight_decay, fused=True
+        )
+        self._mixed = recipe.mixed_precision and has_bfloat16(self.weights[0].device)
+        self._budget = 2 * token_budget(self.weights[0].device)
+
+    def step(self, rows: Rows, targets: Ints, epochs_done: int, step_in_epoch: int) -> None:
+        step = epochs_done * self._steps_an_epoch + step_in_epoch
+        steps = self._recipe.epochs * self._steps_an_epoch
+        work = partial(set_gradient, self._network, rows, targets, mixed=self._mixed)
+        _, self._budget = within_memory(work, self._budget)
+        if self._recipe.clip is not None:
+            torch.nn.utils.clip_grad_norm_(self.weights, self._recipe.clip)
+        for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * rate_at(step, steps, self._recipe)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        progress.report((step + 1) / steps)
+
+
+def set_gradient(network: Network, rows: Rows, targets: Ints, budget: int, *, mixed: bool) -> None:
+    """The gradient of a batch's mean loss, taken in as many parts as its tokens need."""
+    network.zero_grad()
     device = next(network.parameters()).device
     counted = max(int((targets != IGNORED).sum()), 1)
-    for indices, batch in batches(rows, device, 2 * TOKEN_BUDGET):
-        logits = network(batch)
+    for indices, batch in batches(rows, device, budget):
+        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+            logits = network(batch).float()
         wanted = torch.from_numpy(targets[indices]).to(device)
         if network.pooling == "none":
             logits, wanted = logits.flatten(0, 1), wanted[:, : logits.shape[1]].flatten()

@@ -1,64 +1,89 @@
-"""A transformer behind the Classifier protocol."""
+"""A BERT-like Hugging Face encoder with a head on top."""
 
-from collections.abc import Iterator, Sequence
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 import torch
+from torch import Tensor, nn
 
-from absa.models.batching import TOKEN_BUDGET, batches, stack
-from absa.models.classifier import Query
-from absa.models.encoding import Encoder
-from absa.models.network import Network
-from absa.models.pretrained import device, token_limit
-from absa.models.slots import Rows
-from absa.records import Example, Floats
-from absa.settings.models import InputSettings, Removal
-
-# Token ids are built for about this many slots at a time, so memory does not grow with queries.
-_WINDOW = 2**18
+from absa.base.errors import AbsaError
+from absa.models.batching import Batch
+from absa.models.layers import known_layers, run_layers
+from absa.models.network import Network, Pooling
 
 
-class TransformerClassifier:
-    def __init__(
-        self, network: Network, tokenizer: Any, labels: Sequence[str], settings: InputSettings
-    ) -> None:
-        self.device = device()
-        self.network = network.to(self.device).eval().requires_grad_(False)
-        self.tokenizer = tokenizer
-        self.labels = tuple(labels)
-        self.encoder = Encoder(tokenizer, settings, token_limit(network.encoder, tokenizer))
-        self.token_budget = TOKEN_BUDGET
+class Transformer(Network):
+    def __init__(self, encoder: Any, head: nn.Module, pooling: Pooling = "first") -> None:
+        super().__init__(encoder, head, pooling)
+        # None sends the batch through transformers' own forward pass.
+        self.fast_layers = known_layers(encoder)
+        self._takes_segments = (
+            "token_type_ids" in inspect.signature(encoder.embeddings.forward).parameters
+            and getattr(encoder.config, "type_vocab_size", 0) > 1
+        )
 
-    def words_seen(self, example: Example) -> int:
-        return self.encoder.slots(example).words_seen
+    def token_limit(self, tokenizer: Any) -> int:
+        positions = getattr(self.encoder.embeddings, "position_embeddings", None)
+        # RoBERTa and its kin number positions from just past the padding index.
+        padding = getattr(positions, "padding_idx", None)
+        usable = self.encoder.config.max_position_embeddings - (
+            0 if padding is None else padding + 1
+        )
+        return int(min(tokenizer.model_max_length, usable))
 
-    def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
-        sizes = [len(query.masks) for query in queries]
-        answers = np.empty((sum(sizes), len(self.labels)))
-        at = 0
-        with torch.no_grad():
-            for rows in self._windows(queries, removal):
-                for indices, batch in batches(rows, self.device, self.token_budget):
-                    logits = self.network(batch).cpu().double()
-                    answers[at + indices] = logits.softmax(dim=-1).numpy()
-                at += len(rows.lengths)
-        return np.split(answers, np.cumsum(sizes))[:-1]
+    def word_embeddings(self) -> nn.Module:
+        table: nn.Module = self.encoder.get_input_embeddings()
+        return table
 
-    def _windows(self, queries: Sequence[Query], removal: Removal) -> Iterator[Rows]:
-        parts: list[Rows] = []
-        count = width = 0
-        for example, masks in queries:
-            if masks.shape[1:] != (len(example.words),):
-                raise ValueError(f"{example.id}: masks of shape {masks.shape} do not fit its words")
-            slots = self.encoder.slots(example)
-            step = max(_WINDOW // len(slots.ids), 1)
-            for start in range(0, len(masks), step):
-                part = masks[start : start + step]
-                count, width = count + len(part), max(width, len(slots.ids))
-                if parts and count * width > _WINDOW:
-                    yield stack(parts)
-                    parts, count, width = [], len(part), len(slots.ids)
-                parts.append(slots.rows(part, removal))
-        if parts:
-            yield stack(parts)
+    def embed(self, batch: Batch) -> Tensor:
+        embedded: Tensor = self.encoder.embeddings(**self._inputs(batch))
+        return embedded
+
+    def forward(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
+        if self.fast_layers is None:
+            with self._embedding_replaced(embedded):
+                states = self.run_plain(batch).last_hidden_state
+        else:
+            states = run_layers(
+                self.fast_layers,
+                self.embed(batch) if embedded is None else embedded,
+                batch.real,
+                first_only=self.pooling == "first",
+                training=self.training,
+            )
+        if self.pooling == "first":
+            states = states[:, 0]
+        elif self.pooling == "mean":
+            states = (states * batch.real[..., None]).sum(dim=1) / batch.real.sum(1, keepdim=True)
+        logits: Tensor = self.head(states)
+        return logits
+
+    def attention(self, batch: Batch) -> Tensor:
+        # The fused kernels never form the weights, so this alone runs without them.
+        usual = self.encoder.config._attn_implementation
+        self.encoder.set_attn_implementation("eager")
+        try:
+            layers = self.run_plain(batch, output_attentions=True).attentions
+        finally:
+            self.encoder.set_attn_implementation(usual)
+        if not layers or layers[-1] is None:
+            raise AbsaError("this model does not give its attention weights. Use another method.")
+        weights: Tensor = layers[-1].mean(dim=1)
+        if self.pooling == "first":
+            return weights[:, 0]
+        return torch.einsum("bq,bqk->bk", batch.real / batch.real.sum(1, keepdim=True), weights)
+
+    def run_plain(self, batch: Batch, **options: bool) -> Any:
+        return self.encoder(**self._inputs(batch), attention_mask=batch.real.long(), **options)
+
+    def _inputs(self, batch: Batch) -> dict[str, Tensor]:
+        padding = self.encoder.config.pad_token_id or 0
+        inputs = {"input_ids": batch.ids.masked_fill(~batch.real, padding)}
+        return inputs | {"token_type_ids": batch.segments} if self._takes_segments else inputs
+
+    @contextmanager
+    def _embedding_replaced(self, embedded: Tensor | None) -> Iterator[None]:
+        with self.encoder.embeddings.register_forward_hook(lambda *_: embedded):
+            yield

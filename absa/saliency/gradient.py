@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from absa.models.batching import Batch
 from absa.models.classifier import Classifier
-from absa.models.transformer import TransformerClassifier
+from absa.models.neural import NeuralClassifier
 from absa.saliency.task import Task, WordScores
 from absa.saliency.tokens import TokenScores, explain_tokens
 from absa.settings.saliency import SaliencySettings
@@ -30,7 +30,7 @@ def predicted_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.softplus(logits.masked_fill(chosen, -torch.inf).logsumexp(1) - logits[chosen])
 
 
-def _norms(model: TransformerClassifier, batch: Batch, labels: Tensor, points: int) -> TokenScores:
+def _norms(model: NeuralClassifier, batch: Batch, labels: Tensor, points: int) -> TokenScores:
     """For each position, its share of the L2 norms of embedding times gradient."""
 
     def loss(inputs: Tensor, scale: float) -> Tensor:

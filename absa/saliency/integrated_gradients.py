@@ -10,7 +10,7 @@ from torch import Tensor
 
 from absa.models.batching import Batch
 from absa.models.classifier import Classifier
-from absa.models.transformer import TransformerClassifier
+from absa.models.neural import NeuralClassifier
 from absa.saliency.task import Task, WordScores
 from absa.saliency.tokens import TokenScores, explain_tokens
 from absa.settings.saliency import IntegratedGradientsSettings, SaliencySettings
@@ -28,7 +28,7 @@ def explain(
 
 def _integrate(
     settings: IntegratedGradientsSettings,
-    model: TransformerClassifier,
+    model: NeuralClassifier,
     batch: Batch,
     labels: Tensor,
 ) -> TokenScores:

@@ -41,6 +41,8 @@ class Recipe(Section):
     patience: Count | None = None
     keep: Literal["best", "last"] = "best"
     freeze_word_embeddings: bool = False
+    # bfloat16 products, on a GPU that has them. Queries are always in float32.
+    mixed_precision: bool = True
 
 
 class Head(Section):
@@ -78,12 +80,25 @@ class TransformerSettings(Section):
     training: Recipe = Recipe()
 
 
-class LstmSettings(Section):
-    kind: Literal["lstm"]
+class LstmShape(Section):
     embedding_size: Count = 128
     hidden_size: Count = 196
     head: Head = Head(hidden=[96], dropout=[0.0, 0.0])
+
+
+class LstmSettings(LstmShape):
+    kind: Literal["lstm"]
+    input: InputSettings = InputSettings()
     training: Recipe = Recipe()
+
+    @model_validator(mode="after")
+    def _reads_words(self) -> Self:
+        if not self.input.pre_split or self.head.pooling != "first":
+            raise ValueError(
+                "an LSTM reads whole words and pools by attention. "
+                "Leave out input.pre_split and head.pooling"
+            )
+        return self
 
 
 ClassifierSettings = Annotated[

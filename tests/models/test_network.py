@@ -16,7 +16,7 @@ EXAMPLES = [example(text, aspect="price") for text in [*TEXTS, "Hm"]]
 
 def one_batch(classifier):
     rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
-    [(_, batch)] = batches(rows, classifier.device)
+    [(_, batch)] = batches(rows, classifier.device, classifier.token_budget)
     return batch
 
 
@@ -60,7 +60,7 @@ def test_probabilities_do_not_depend_on_batching(architecture, removal, monkeypa
     assert (classifier.network.fast_layers is None) == (architecture == "electra")
     together = classifier.probabilities(queries(), removal)
     classifier.token_budget = 1
-    monkeypatch.setattr("absa.models.transformer._WINDOW", 200)
+    monkeypatch.setattr("absa.models.neural._WINDOW", 200)
     apart = classifier.probabilities(queries()[::-1], removal)[::-1]
     np.testing.assert_allclose(np.array(together), np.array(apart), atol=1e-5)
     assert np.ptp(np.array(together)[..., 0]) > 0.05

@@ -40,7 +40,7 @@ def test_a_classifier_learns_repeats_with_its_seed_and_survives_saving(tmp_path)
     answers = predict(classifier, EXAMPLES)
     assert accuracy(EXAMPLES, answers) == 100
     assert predict(train()[0], EXAMPLES) == answers != predict(train(seed=2)[0], EXAMPLES)
-    save_classifier(classifier, SETTINGS.head, tmp_path)
+    save_classifier(classifier, SETTINGS, tmp_path)
     assert predict(load_classifier(tmp_path), EXAMPLES) == answers
     assert AutoModel.from_pretrained(tmp_path).config.num_hidden_layers == 1
 
@@ -71,15 +71,13 @@ def test_the_first_best_epoch_is_kept_and_patience_stops_early():
     assert (history.kept_epoch, epochs) == (2, [2])
 
 
-def test_a_batch_taken_in_parts_has_the_same_gradient(monkeypatch):
+def test_a_batch_taken_in_parts_has_the_same_gradient():
     classifier = tiny_classifier()
     network = classifier.network.requires_grad_()
     rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
     gradients = []
     for budget in (2048, 9):
-        monkeypatch.setattr(training, "TOKEN_BUDGET", budget)
-        network.zero_grad()
-        training._accumulate(network, rows, np.arange(len(EXAMPLES)) % 3)
+        training.set_gradient(network, rows, np.arange(len(EXAMPLES)) % 3, budget, mixed=False)
         gradients.append(network.head[-1].weight.grad)
     torch.testing.assert_close(*gradients)
 

@@ -11,23 +11,10 @@ from absa.saliency.methods import METHODS, explain
 from absa.settings.models import Recipe, TransformerSettings
 from absa.settings.names import BASE_METHODS
 from absa.settings.saliency import SaliencySettings
-from helpers import LABELS, MINILM, Formula, example, tiny_classifier
+from helpers import DECIDING, LABELS, MINILM, Formula, example, planted, tiny_classifier
 
 SETTINGS = SaliencySettings(lime={"queries": 128}, kernel_shap={"queries": 128})
-FILLER = ["the", "tea", "we", "had", "at", "noon", "was", "table", "by", "window", ",", "rather"]
-DECIDING = {"great": "positive", "awful": "negative", "today": "neutral"}
 AWKWARD = ["Hm", "!!!", "so so so", "It wasn't [MASK] \u200b 好吃 👍", "unaffordable tea " * 6]
-
-
-def planted(count, seed):
-    random = np.random.default_rng(seed)
-    examples = []
-    for number in range(count):
-        words = list(random.choice(FILLER, random.integers(3, 11)))
-        deciding = list(DECIDING)[number % 3]
-        words.insert(random.integers(len(words) + 1), deciding)
-        examples.append(example(" ".join(words), id=f"{seed}:{number}", label=DECIDING[deciding]))
-    return examples
 
 
 @pytest.fixture(scope="module")

@@ -94,6 +94,7 @@ stages:
       - out/groups
       - ${code}/stages/asw_aggregate.py
       - ${code}/absa/asw/aggregate.py
+      - ${code}/absa/study/aggregating.py
       - ${code}/absa/study/layout.py
       - ${code}/absa/study/plan.py
       - ${code}/absa/base
@@ -156,7 +157,9 @@ stages:
       - out/aggregated
       - out/retrained
       - ${code}/stages/evaluate.py
-      - ${code}/absa/metrics
+      - ${code}/absa/metrics/agreement.py
+      - ${code}/absa/metrics/shapes.py
+      - ${code}/absa/metrics/statistics.py
       - ${code}/absa/rationales/selection.py
       - ${code}/absa/study/accuracy.py
       - ${code}/absa/study/layout.py
@@ -181,10 +184,13 @@ stages:
       - metrics/summary.json: {cache: false}
 
   report:
-    desc: Draw the figures and tables.
+    desc: Draw the figures and tables, and write the HTML report.
     cmd: python ${code}/stages/report.py
-    params: [report]
+    params: [data, seeds, classifiers, methods, saliency, asw, rationale, retrain, evaluate, report]
     deps:
+      - data/prepared
+      - out/saliency
+      - out/aggregated
       - out/evaluation
       - metrics/data.json
       - metrics/classifiers.json
@@ -192,7 +198,9 @@ stages:
       - metrics/agreement.json
       - metrics/words.json
       - ${code}/stages/report.py
-      - ${code}/absa/metrics
+      - ${code}/absa/metrics/agreement.py
+      - ${code}/absa/metrics/shapes.py
+      - ${code}/absa/metrics/statistics.py
       - ${code}/absa/rationales/selection.py
       - ${code}/absa/report
       - ${code}/absa/study/layout.py
@@ -203,6 +211,7 @@ stages:
       - ${code}/absa/records.py
       - ${code}/stages/_stage.py
     outs:
+      - out/report.html
       - plots: {cache: false}
 
 plots:

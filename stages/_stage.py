@@ -12,10 +12,18 @@ CODE = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(CODE))
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-import absa  # noqa: E402
-from absa.base.errors import plain_errors  # noqa: E402
-from absa.settings.loading import load_params  # noqa: E402
-from absa.settings.params import Params  # noqa: E402
+try:
+    import absa
+    from absa.base.errors import plain_errors
+    from absa.settings.loading import load_params
+    from absa.settings.params import Params
+except ModuleNotFoundError as error:
+    print(
+        f"absa: {sys.executable} has no {error.name}. DVC runs a stage with the first python on "
+        "the path, so activate the environment that absa-rationales is installed in.",
+        file=sys.stderr,
+    )
+    raise SystemExit(2) from None
 
 assert Path(absa.__file__).is_relative_to(CODE), f"absa was imported from {absa.__file__}"
 _PARENT = os.getppid()

@@ -2,20 +2,19 @@
 
 from _stage import run
 
+from absa.jobs.running import run_jobs
 from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.extracting import extract
+from absa.study.extracting import Extracting
 
 
 def stage(params: Params) -> None:
     wanted = plan.wanted_scores(
         params.classifiers, params.seeds, params.methods, params.data.evaluation, params.retrain
     )
-    extractor_of = plan.aggregated_scores(wanted, params.asw)
-    for name, settings in params.asw.extractors.items():
-        sets = {scores.examples for scores, used in extractor_of.items() if used == name}
-        if sets:
-            extract(name, settings, sorted(sets))
+    for name, sets in plan.extracted_sets(wanted, params.asw).items():
+        extracting = Extracting(name, params.asw.extractors[name], sets)
+        extracting.write(run_jobs(extracting.jobs))
 
 
 if __name__ == "__main__":

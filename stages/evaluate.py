@@ -37,7 +37,7 @@ def stage(params: Params) -> None:
 
     write_json(layout.METRICS / "classifiers.json", {"classifiers": classifiers})
     write_plain_json(layout.METRICS / "roar.json", roar)
-    results.write_data_counts(set(plan.aggregated_scores(stored, params.asw).values()))
+    results.write_data_counts(plan.extracted_sets(stored, params.asw))
     results.write_agreement(human, comparisons, params.rationale.length, params.asw)
     results.write_word_counts(comparisons, params.evaluate.top_words)
     results.write_curves(human, comparisons, roar)

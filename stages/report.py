@@ -1,21 +1,25 @@
-"""Draw the figures, and write the page of tables that shows them."""
+"""Draw the figures, and write the two pages that show them: one for git, one with the examples."""
 
 from _stage import run
 
 from absa.base.progress import say
 from absa.report.figures import draw_figures
 from absa.report.findings import read_findings
-from absa.report.page import markdown_page
+from absa.report.markdown_page import markdown_page
+from absa.report.study_page import study_page
 from absa.settings.params import Params
 from absa.study import layout
 
 
 def stage(params: Params) -> None:
     findings = read_findings()
-    figures = draw_figures(findings, params.report, layout.PLOTS)
-    page = layout.PLOTS / "README.md"
-    page.write_text(markdown_page(findings, figures, params.report.note), encoding="utf-8")
-    say(f"The tables and figures are in {page}")
+    figures = draw_figures(findings, params.report)
+    for name, image in figures.items():
+        (layout.PLOTS / name).write_bytes(image)
+    markdown = markdown_page(findings, list(figures), params.report.note)
+    (layout.PLOTS / "README.md").write_text(markdown, encoding="utf-8")
+    study_page(findings, figures, params).write(layout.REPORT)
+    say(f"Open {layout.REPORT} for the findings, figures and examples.")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from absa.study.training import Trainings, copy_full, run_into
 def stage(params: Params) -> None:
     to_train = []
     for each in plan.retrainings(params.retrain, params.seeds):
-        if each.condition.name == "full" and each.seed in params.seeds:
+        if plan.is_own_model(each, params.seeds):
             copy_full(each)
         else:
             to_train.append(each)

@@ -70,7 +70,7 @@ def test_no_sentence_is_tagged_by_a_tagger_that_learnt_from_it():
         "sentences_also_in_evaluation": 1,
         "sentences_lacking_rationales": 1,
     }
-    jobs = tagging_jobs("t", TaggerSettings(encoder=MINILM, folds=4), lessons, train + test)
+    jobs = tagging_jobs("t", TaggerSettings(encoder=MINILM, folds=4), None, lessons, train + test)
     assert [len(job.inputs["lessons"]) for job in jobs] == [8, 6, 6, 6, 6]
     tagged = [each.id for job in jobs for each in job.inputs["examples"]]
     assert sorted(tagged) == sorted(each.id for each in train + test)

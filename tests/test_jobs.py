@@ -1,11 +1,18 @@
+import os
+import threading
+import time
+
 import pytest
 
 from absa import AbsaError
+from absa.base.checkpoints import checkpoints_beside
 from absa.base.storage import read_records, write_records
+from absa.cli.main import main
 from absa.jobs import job as job_module
 from absa.jobs.code import code_digest
 from absa.jobs.job import Job
-from absa.jobs.store import run_jobs
+from absa.jobs.running import run_jobs
+from absa.jobs.upkeep import stored_jobs
 from absa.records import Example
 from helpers import example
 
@@ -44,6 +51,64 @@ def test_a_damaged_result_is_made_again(work):
     [folder] = run_jobs([Job("", work, {"value": 1})])
     (folder / "out").write_text("7")
     assert results(work, [1]) == [2]
+
+
+def test_a_checkpoint_outlives_a_stop_but_not_the_job(work):
+    found = []
+
+    def resume(folder):
+        found.append((checkpoints_beside(folder).exists(), list(folder.iterdir())))
+        checkpoints_beside(folder).mkdir(exist_ok=True)
+        (folder / "out").write_text("")
+        if len(found) == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_jobs([Job("", resume, {})])
+    [folder] = run_jobs([Job("", resume, {})])
+    assert found == [(False, []), (True, [])]
+    assert not checkpoints_beside(folder).exists()
+
+
+def test_a_job_that_another_run_is_at_is_put_off_and_not_repeated(work):
+    busy = Job("", work, {"value": 1})
+    with busy.entry.claimed(wait=True):
+        other = threading.Thread(target=results, args=(work, [1, 2]))
+        other.start()
+        while not work.calls:
+            time.sleep(0.01)
+        busy.entry.fill(lambda folder: work(folder, value=1))
+    other.join()
+    assert work.calls == [2, 1]
+
+
+def test_pruning_spares_what_was_used_lately_and_what_is_running(work, capsys):
+    jobs = [Job("", work, {"value": value}) for value in (1, 2, 3)]
+    for folder in run_jobs(jobs):
+        for file in folder.parent.rglob("*"):
+            os.utime(file, (0, time.time() - 10 * 86_400))
+    run_jobs(jobs[:1])
+    with jobs[1].entry.claimed(wait=True):
+        main(["store", "--prune", "7"])
+    assert [job.entry.is_finished() for job in jobs] == [True, True, False]
+    assert "Removed 1 jobs" in (said := capsys.readouterr().out)
+    assert said.splitlines()[-1].split()[:4] == ["in", "all", "2", "jobs"]
+    main(["store", "--prune", "0"])
+    assert list(stored_jobs()) == []
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [("ABSA_JOB_CPUS", "1.5", "a whole number"), ("ABSA_RAY_ADDRESS", "nowhere", "HOST:PORT")],
+)
+def test_a_wrong_cluster_setting_runs_nothing_here_instead(
+    work, monkeypatch, variable, value, message
+):
+    monkeypatch.setenv("ABSA_RAY_ADDRESS", "nowhere")
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(AbsaError, match=message):
+        results(work, [1])
+    assert work.calls == []
 
 
 def test_a_path_counts_by_its_content(work, tmp_path):

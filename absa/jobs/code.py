@@ -37,7 +37,8 @@ def code_digest(module: str, root: Path = ROOT) -> str:
                 del node.body[0]
         digest.update(ast.dump(tree).encode())
     for library in _LIBRARIES:
-        digest.update(metadata.version(library).encode())
+        # Without the build, as in 2.13.0+cpu: like the device, that is no part of a job.
+        digest.update(metadata.version(library).partition("+")[0].encode())
     return digest.hexdigest()
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from absa.base.cache import file_digest
 from absa.jobs.code import code_digest
+from absa.jobs.store import Entry
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Job:
         identity = [self.function.__name__, code_digest(self.function.__module__), self.inputs]
         text = json.dumps(identity, sort_keys=True, default=_plain)
         return hashlib.sha256(text.encode()).hexdigest()
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.function.__name__, self.key)
 
 
 def _plain(value: object) -> object:

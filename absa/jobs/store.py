@@ -2,58 +2,99 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from absa.base.cache import cache_folder, folder_digests
-from absa.base.progress import Progress, say
-from absa.jobs.job import Job
+from absa.base.errors import AbsaError
+from absa.base.progress import say
 
 
-def run_jobs(jobs: Sequence[Job]) -> list[Path]:
-    """The folder with each job's result. Only the jobs that the store lacks are run."""
-    distinct = {job.key: job for job in jobs}
-    waiting = [job for job in distinct.values() if not is_finished(job)]
-    say(f"{len(distinct)} jobs, {len(distinct) - len(waiting)} of them already in the store")
-    progress = Progress(sum(job.cost for job in waiting))
-    for number, job in enumerate(waiting, start=1):
-        with progress.piece(f"{number}/{len(waiting)} {job.title}", job.cost):
-            _run(job)
-    return [_entry(job) / "result" for job in jobs]
+def store_folder() -> Path:
+    return cache_folder() / "jobs"
 
 
-def is_finished(job: Job) -> bool:
-    """Whether the job's result is there, and still as it was written."""
-    entry = _entry(job)
-    try:
-        written = json.loads((entry / "digests.json").read_bytes())
-        return bool(written == folder_digests(entry / "result"))
-    except (OSError, ValueError):
-        return False
+class Entry:
+    """The place of one job. It is written under another name, and renamed once it is whole."""
 
+    def __init__(self, kind: str, key: str) -> None:
+        self.folder = store_folder() / kind / key
+        self.result = self.folder / "result"
+        self.partial = self.folder.with_suffix(".partial")
 
-def _entry(job: Job) -> Path:
-    return cache_folder() / "jobs" / job.function.__name__ / job.key
-
-
-def _run(job: Job) -> None:
-    entry = _entry(job)
-    partial = entry.with_suffix(".partial")
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(entry.with_suffix(".lock")):
-        # Another process may have finished it while this one waited.
-        if is_finished(job):
-            return
-        if entry.exists():
-            say(f"The stored result of '{job.title}' is damaged; running it again.")
-            shutil.rmtree(entry)
-        shutil.rmtree(partial, ignore_errors=True)
-        (partial / "result").mkdir(parents=True)
+    def is_finished(self) -> bool:
+        """Whether the result is there, and still as it was written."""
         try:
-            job.function(partial / "result", **job.inputs)
-            (partial / "digests.json").write_text(json.dumps(folder_digests(partial / "result")))
-            partial.rename(entry)
+            written = json.loads((self.folder / "digests.json").read_bytes())
+            return bool(written == folder_digests(self.result))
+        except (OSError, ValueError):
+            return False
+
+    def mark_used(self) -> None:
+        # A store that can only be read still serves its results.
+        with suppress(OSError):
+            (self.folder / "digests.json").touch()
+
+    @contextmanager
+    def claimed(self, *, wait: bool) -> Iterator[bool]:
+        """Whether this process now holds the entry. The system frees it if the process dies."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder.with_suffix(".lock"))
+        with suppress(Timeout):
+            lock.acquire(blocking=wait)
+        try:
+            yield lock.is_locked
         finally:
-            shutil.rmtree(partial, ignore_errors=True)
+            lock.release()
+
+    def fill(self, write: Callable[[Path], None]) -> None:
+        """With the entry claimed. Checkpoints of an earlier try are left for `write` to find."""
+        # Another process may have finished it while this one waited.
+        if self.is_finished():
+            return
+        if self.folder.exists():
+            say(f"The stored result {self.folder} is damaged, and is made again.")
+            _remove(self.folder)
+        result = self.partial / "result"
+        _remove(result)
+        try:
+            with _full_disk_named(self.folder.parent):
+                result.mkdir(parents=True)
+                write(result)
+                (self.partial / "digests.json").write_text(json.dumps(folder_digests(result)))
+        except BaseException:
+            _remove(result)
+            raise
+        self.partial.rename(self.folder)
+        for leftover in self.folder.iterdir():
+            if leftover.name not in ("result", "digests.json"):
+                _remove(leftover)
+
+    def remove(self) -> None:
+        """With the entry claimed."""
+        _remove(self.folder)
+        _remove(self.partial)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _full_disk_named(folder: Path) -> Iterator[None]:
+    """By the message, because safetensors and tokenizers do not raise OSError."""
+    try:
+        yield
+    except Exception as error:
+        if not any(sign in str(error) for sign in ("No space left", "quota exceeded")):
+            raise
+        raise AbsaError(
+            f"the disk that holds {folder} is full. Free some space, as with `absa store --prune "
+            "30`, or set ABSA_CACHE_DIR, and run again. Finished jobs are kept."
+        ) from error

@@ -1,11 +1,12 @@
 """The saliency stage: jobs over shards of examples, joined into one file a method and set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from absa.jobs.job import Job
-from absa.jobs.store import run_jobs
+from absa.jobs.running import run_jobs
 from absa.saliency.methods import METHODS
 from absa.settings.saliency import SaliencySettings
 from absa.study import layout
@@ -28,10 +29,7 @@ def saliency_jobs(wanted: Sequence[Scores], settings: SaliencySettings) -> dict[
         jobs[scores] = []
         for start in range(0, len(examples), size):
             shard = examples[start : start + size]
-            title = (
-                f"{scores.classifier}, seed {scores.seed}, {scores.method} on "
-                f"{scores.examples} {start + 1}-{start + len(shard)}"
-            )
+            title = f"{scores.title} {start + 1}-{start + len(shard)}"
             inputs = {
                 "model": layout.model_folder(scores.classifier, scores.seed),
                 "examples": shard,
@@ -48,9 +46,13 @@ def saliency_jobs(wanted: Sequence[Scores], settings: SaliencySettings) -> dict[
 def write_scores(jobs: Mapping[Scores, Sequence[Job]]) -> None:
     results = iter(run_jobs([job for shards in jobs.values() for job in shards]))
     for scores, shards in jobs.items():
-        path = layout.scores_file(*scores)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(b"".join((next(results) / SCORES).read_bytes() for _ in shards))
+        join_shards(scores, [next(results) for _ in shards])
+
+
+def join_shards(scores: Scores, results: Iterable[Path]) -> None:
+    path = layout.scores_file(*scores)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"".join((result / SCORES).read_bytes() for result in results))
 
 
 def _settings_read_by(method: str, settings: SaliencySettings) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """The asw-extract stage. No sentence is tagged by a tagger that has learnt from it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 
 from absa.asw.tagging import COUNTS, GROUPS, tag_examples
 from absa.base.errors import AbsaError
@@ -9,8 +10,7 @@ from absa.base.storage import read_json, read_records, write_json, write_records
 from absa.data.splits import folds
 from absa.data.words import by_text, text_key
 from absa.jobs.job import Job
-from absa.jobs.store import run_jobs
-from absa.models.pretrained import resolve
+from absa.models.pretrained import Pretrained, resolve
 from absa.records import Example, Extraction
 from absa.settings.asw import ExtractorSettings, TaggerSettings
 from absa.settings.data import TRAIN
@@ -19,26 +19,39 @@ from absa.study import layout
 Lessons = dict[str, list[Example]]
 
 
-def extract(name: str, settings: ExtractorSettings, set_names: Iterable[str]) -> None:
-    assert isinstance(settings, TaggerSettings), "load_params admits no other kind"
-    sets = {each: layout.read_examples(each) for each in set_names}
-    if settings.train is None:
-        annotated = layout.read_examples(TRAIN)
-    else:
-        annotated = read_records(layout.lessons_file(name), Example)
-    held_out = [example for each in sets if each != TRAIN for example in sets[each]]
-    lessons, counts = usable_lessons(annotated, held_out)
-    examples = [example for each in sets.values() for example in each]
-    jobs = tagging_jobs(name, settings, lessons, examples)
-    found: dict[str, Extraction] = {}
-    for result in run_jobs(jobs):
-        found |= {row.id: row for row in read_records(result / GROUPS, Extraction)}
-        counts.update(read_json(result / COUNTS))
-    for each, members in sets.items():
-        write_records(layout.groups_file(name, each), (found[example.id] for example in members))
-    counts["examples_tagged"] = len(found)
-    counts["examples_without_group"] = sum(not row.groups for row in found.values())
-    write_json(layout.extraction_counts_file(name), counts)
+class Extracting:
+    """One extractor's jobs, and the files that are made from their results."""
+
+    def __init__(
+        self,
+        name: str,
+        settings: ExtractorSettings,
+        set_names: Iterable[str],
+        find: Callable[[str], Pretrained] = resolve,
+    ) -> None:
+        assert isinstance(settings, TaggerSettings), "load_params admits no other kind"
+        self._name = name
+        self._sets = sets = {each: layout.read_examples(each) for each in set_names}
+        if settings.train is None:
+            annotated = layout.read_examples(TRAIN)
+        else:
+            annotated = read_records(layout.lessons_file(name), Example)
+        held_out = [example for each in sets if each != TRAIN for example in sets[each]]
+        lessons, self._counts = usable_lessons(annotated, held_out)
+        examples = [example for each in sets.values() for example in each]
+        self.jobs = tagging_jobs(name, settings, find(settings.encoder), lessons, examples)
+
+    def write(self, results: Iterable[Path]) -> None:
+        counts = self._counts.copy()
+        found: dict[str, Extraction] = {}
+        for result in results:
+            found |= {row.id: row for row in read_records(result / GROUPS, Extraction)}
+            counts.update(read_json(result / COUNTS))
+        for each, members in self._sets.items():
+            write_records(layout.groups_file(self._name, each), (found[e.id] for e in members))
+        counts["examples_tagged"] = len(found)
+        counts["examples_without_group"] = sum(not row.groups for row in found.values())
+        write_json(layout.extraction_counts_file(self._name), counts)
 
 
 def usable_lessons(
@@ -63,6 +76,7 @@ def usable_lessons(
 def tagging_jobs(
     name: str,
     settings: TaggerSettings,
+    source: Pretrained,
     lessons: Mapping[str, list[Example]],
     examples: Sequence[Example],
 ) -> list[Job]:
@@ -73,7 +87,6 @@ def tagging_jobs(
             f"than its {settings.folds} folds. Give it a `train` set that has them."
         )
     fold_of = folds(lessons, settings.folds, settings.seed)
-    source = resolve(settings.encoder)
     jobs = []
     for fold in (None, *range(settings.folds)):
         tagged = [example for example in examples if fold_of.get(text_key(example.text)) == fold]

@@ -17,6 +17,7 @@ AGGREGATED = Path("out/aggregated")
 MASKS = Path("out/masks")
 RETRAINED = Path("out/retrained")
 COMPARISONS = Path("out/evaluation/comparisons.jsonl")
+REPORT = Path("out/report.html")
 METRICS = Path("metrics")
 PLOTS = Path("plots")
 

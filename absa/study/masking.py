@@ -1,11 +1,11 @@
 """The mask-derive stage: the visible words of every example, for one retraining run."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from absa.base.storage import write_records
 from absa.rationales.conditions import kept_words
 from absa.rationales.selection import rank, ranking
-from absa.records import Example, Indices, KeptWords
+from absa.records import Example, Indices
 from absa.saliency.random import random_scores
 from absa.settings.data import TEST, TRAIN
 from absa.settings.rationale import RationaleSettings
@@ -14,16 +14,20 @@ from absa.study.plan import Retraining
 
 
 class Masks:
-    def __init__(self, examples: Sequence[Example], settings: RationaleSettings) -> None:
+    def __init__(self, settings: RationaleSettings) -> None:
         self._settings = settings
-        self._examples = examples
         # A method's conditions follow each other, and share its rankings.
         self._rankings = lru_cache(maxsize=8)(self._rank)
 
-    def of(self, run: Retraining) -> list[KeptWords]:
+    @cached_property
+    def _examples(self) -> list[Example]:
+        return layout.read_examples(TRAIN) + layout.read_examples(TEST)
+
+    def write(self, run: Retraining) -> None:
         method = run.condition.method
         rankings = self._rankings(run.classifier, run.seed, method) if method else {}
-        return kept_words(run.condition, self._examples, rankings, self._settings.rounding)
+        kept = kept_words(run.condition, self._examples, rankings, self._settings.rounding)
+        write_records(layout.masks_file(run.classifier, run.seed, run.condition.name), kept)
 
     def _rank(self, classifier: str, seed: int, method: str) -> dict[str, Indices]:
         if method == "random":

@@ -25,6 +25,10 @@ class Scores(NamedTuple):
     method: str
     examples: str
 
+    @property
+    def title(self) -> str:
+        return f"{self.classifier}, seed {self.seed}, {self.method} on {self.examples}"
+
 
 def retrainings(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> list[Retraining]:
     """Each run once, even if two blocks ask for it."""
@@ -36,6 +40,11 @@ def retrainings(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> list[Re
         Retraining(classifier, seed, parse_condition(condition), keep)
         for (classifier, seed, condition), keep in weights_wanted.items()
     ]
+
+
+def is_own_model(run: Retraining, seeds: Sequence[int]) -> bool:
+    """`full` is the model that was explained, so that the table describes that very model."""
+    return run.condition.name == "full" and run.seed in seeds
 
 
 def wanted_scores(
@@ -62,6 +71,14 @@ def aggregated_scores(wanted: Iterable[Scores], asw: AswSettings) -> dict[Scores
     """The files that aggregation writes, each with the name of its extractor."""
     asked = {scores: parse_method(scores.method).extractor for scores in wanted}
     return {scores: asw.extractor_name(name) for scores, name in asked.items() if name is not None}
+
+
+def extracted_sets(wanted: Iterable[Scores], asw: AswSettings) -> dict[str, list[str]]:
+    """For each extractor that is used, the sets in which it must find groups."""
+    sets: dict[str, set[str]] = {}
+    for scores, extractor in aggregated_scores(wanted, asw).items():
+        sets.setdefault(extractor, set()).add(scores.examples)
+    return {extractor: sorted(names) for extractor, names in sets.items()}
 
 
 def is_supervised(method: str | None, asw: AswSettings) -> bool:

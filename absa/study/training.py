@@ -1,18 +1,18 @@
 """The finetune and roar-train stages: a training job for each model, and its result in place."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from absa.jobs.job import Job
-from absa.jobs.store import run_jobs
-from absa.models.encoding import Encoder
-from absa.models.pretrained import load_encoder, resolve, token_limit
+from absa.jobs.running import run_jobs
+from absa.models.finetuning import untrained
+from absa.models.pretrained import Pretrained, resolve
 from absa.settings.data import TEST, TRAIN, DataSettings
-from absa.settings.models import ClassifierSettings, Removal, TransformerSettings
+from absa.settings.models import ClassifierSettings, Removal
 from absa.study import layout
 from absa.study.plan import Retraining
 from absa.study.trained import history_file, predictions_file
@@ -22,21 +22,24 @@ from absa.study.training_job import train_classifier
 class Trainings:
     """Makes training jobs, reading what they share once. Each is keyed by where its result goes."""
 
-    def __init__(self, classifiers: Mapping[str, ClassifierSettings], data: DataSettings) -> None:
+    def __init__(
+        self,
+        classifiers: Mapping[str, ClassifierSettings],
+        data: DataSettings,
+        find: Callable[[str], Pretrained] = resolve,
+    ) -> None:
         self._classifiers = classifiers
         self._data = data
         self._examples = cache(layout.read_examples)
-        self._resolve = cache(resolve)
+        self._find = cache(find)
 
     def check_inputs(self) -> None:
         """A text that a classifier cannot take is found now, not after its training."""
         examples = [e for name in (TRAIN, *self._data.evaluation) for e in self._examples(name)]
-        for name in self._classifiers:
-            settings = self._settings(name)
-            model, tokenizer = load_encoder(self._resolve(settings.encoder), settings.layers)
-            encoder = Encoder(tokenizer, settings.input, token_limit(model, tokenizer))
+        for settings in self._classifiers.values():
+            classifier = untrained(self._source(settings), settings, self._data.labels, examples)
             for example in examples:
-                encoder.slots(example)
+                classifier.words_seen(example)
 
     def own(self, seeds: Sequence[int]) -> dict[Path, Job]:
         return {
@@ -60,15 +63,13 @@ class Trainings:
             for name, seed, condition, keep_weights in runs
         }
 
-    def _settings(self, name: str) -> TransformerSettings:
-        settings = self._classifiers[name]
-        assert isinstance(settings, TransformerSettings), "load_params admits no other kind"
-        return settings
+    def _source(self, settings: ClassifierSettings) -> Pretrained | None:
+        return None if settings.kind == "lstm" else self._find(settings.encoder)
 
     def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
-        settings = self._settings(name)
+        settings = self._classifiers[name]
         inputs = {
-            "source": self._resolve(settings.encoder),
+            "source": self._source(settings),
             "settings": settings,
             "labels": self._data.labels,
             "train": self._examples(TRAIN),
@@ -85,7 +86,6 @@ def run_into(jobs: Mapping[Path, Job]) -> None:
 
 
 def copy_full(run: Retraining) -> None:
-    """`full` is the model that was explained, so that the table describes that very model."""
     source = layout.model_folder(run.classifier, run.seed)
     destination = layout.retrained_folder(run.classifier, run.seed, run.condition.name)
     for file in (history_file(source), predictions_file(source, TEST)):

@@ -6,21 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
+from absa.base.checkpoints import checkpoints_beside
 from absa.base.storage import read_records, write_json, write_records
 from absa.models.classifier import predict
 from absa.models.finetuning import finetune
 from absa.models.folder import save_classifier
 from absa.models.pretrained import Pretrained
 from absa.records import Example, KeptWords
-from absa.settings.models import Removal, TransformerSettings
+from absa.settings.models import ClassifierSettings, Removal
 from absa.study.trained import history_file, predictions_file
 
 
 def train_classifier(
     folder: Path,
     *,
-    source: Pretrained,
-    settings: TransformerSettings,
+    source: Pretrained | None,
+    settings: ClassifierSettings,
     labels: Sequence[str],
     train: Sequence[Example],
     dev_ids: Sequence[str],
@@ -46,6 +47,7 @@ def train_classifier(
         seed,
         mask_of,
         removal,
+        checkpoints_beside(folder),
     )
     for name, each in evaluation.items():
         answers = predict(classifier, each, [mask_of[example.id] for example in each], removal)
@@ -53,4 +55,4 @@ def train_classifier(
     cut = sum(classifier.words_seen(example) < len(example.words) for example in examples)
     write_json(history_file(folder), {**asdict(history), "examples_cut": cut})
     if keep_weights:
-        save_classifier(classifier, settings.head, folder)
+        save_classifier(classifier, settings, folder)

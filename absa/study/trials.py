@@ -1,0 +1,158 @@
+"""The time and disk that a job will take, from running it on a little of its data."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from absa.jobs.job import Job
+from absa.records import Example
+from absa.saliency.methods import METHODS
+from absa.settings.saliency import SaliencySettings
+
+Inputs = Mapping[str, Any]
+Item = TypeVar("Item")
+
+# A trial grows until it has taken this many seconds more than the smallest one.
+_LONG_ENOUGH = 1.5
+_MOST_QUERIES = 256
+# The question and the special tokens, as so many words.
+_FRAME = 6
+# A pass with no gradient, against a training step.
+_FORWARD = 0.3
+_BYTES_A_RECORD = 200
+
+
+class Cost(NamedTuple):
+    seconds: float
+    bytes: float
+
+
+class _Trial(NamedTuple):
+    """A line through two timings, and the larger of the two runs."""
+
+    start: float
+    rate: float
+    inputs: Inputs
+    result: Path
+
+    @property
+    def bytes(self) -> int:
+        return sum(path.stat().st_size for path in self.result.rglob("*") if path.is_file())
+
+
+class Trials:
+    """Each classifier, extractor and method is timed once, when it is first asked about."""
+
+    def __init__(self, scratch: Path, training_of: Mapping[str, Job]) -> None:
+        self._scratch, self._training_of = scratch, training_of
+        self._trials: dict[tuple[str, ...], _Trial] = {}
+
+    def cost(self, job: Job, model: str) -> Cost:
+        inputs = job.inputs
+        if "lessons" in inputs:
+            trial = self._trial(("tagger", model), job, _smaller_tagging, _tagging_work)
+            work, size = _tagging_work(inputs), _BYTES_A_RECORD * float(len(inputs["examples"]))
+        elif "method" in inputs:
+            trained = Job(
+                job.title, job.function, {**inputs, "model": self._training(model).result}
+            )
+            trial = self._trial(("scores", model, inputs["method"]), trained, _smaller_shard, _rows)
+            work = _rows(inputs)
+            size = trial.bytes * _words(inputs["examples"]) / _words(trial.inputs["examples"])
+        else:
+            trial, work = self._training(model), _training_work(inputs)
+            size = _BYTES_A_RECORD * sum(map(len, inputs["evaluation"].values()))
+            size += trial.bytes * inputs["keep_weights"]
+        return Cost(trial.start + trial.rate * work, size)
+
+    def _training(self, model: str) -> _Trial:
+        job = self._training_of[model]
+        return self._trial(("classifier", model), job, _smaller_training, _training_work)
+
+    def _trial(
+        self,
+        name: tuple[str, ...],
+        job: Job,
+        smaller: Callable[[Inputs, int], Inputs],
+        work: Callable[[Inputs], float],
+    ) -> _Trial:
+        def timed(inputs: Inputs, run: str) -> tuple[float, Path]:
+            result = self._scratch.joinpath(*name, run, "result")
+            result.mkdir(parents=True)
+            started = time.perf_counter()
+            job.function(result, **inputs)
+            return time.perf_counter() - started, result
+
+        if name not in self._trials:
+            # The first run pays for imports and for compiling kernels.
+            timed(smaller(job.inputs, 1), "warm-up")
+            least = smaller(job.inputs, 0)
+            start, _ = timed(least, "least")
+            for size in (4**power for power in range(1, 6)):
+                inputs = smaller(job.inputs, size)
+                seconds, result = timed(inputs, str(size))
+                if seconds - start > _LONG_ENOUGH or inputs == smaller(job.inputs, 4 * size):
+                    break
+            rate = max(seconds - start, 0) / max(work(inputs) - work(least), 1)
+            self._trials[name] = _Trial(max(start - rate * work(least), 0), rate, inputs, result)
+        return self._trials[name]
+
+
+def _spread(items: Sequence[Item], count: int) -> list[Item]:
+    """From all over, since a set lists its files one after another."""
+    return list(items[:: max(len(items) // max(count, 1), 1)][:count])
+
+
+def _words(examples: Sequence[Example]) -> int:
+    return sum(len(example.words) + _FRAME for example in examples)
+
+
+def _one_epoch(settings: Any) -> Any:
+    recipe = settings.training.model_copy(update={"epochs": 1})
+    return settings.model_copy(update={"training": recipe})
+
+
+def _smaller_training(inputs: Inputs, batches: int) -> Inputs:
+    train = _spread(inputs["train"], 2 + batches * inputs["settings"].training.batch_size)
+    changed = {"train": train, "dev_ids": [train[0].id], "evaluation": {}}
+    return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
+
+
+def _training_work(inputs: Inputs) -> float:
+    dev_share = len(inputs["dev_ids"]) / len(inputs["train"])
+    an_epoch = _words(inputs["train"]) * (1 - dev_share + _FORWARD * dev_share)
+    scored = sum(map(_words, inputs["evaluation"].values()))
+    return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)
+
+
+def _smaller_tagging(inputs: Inputs, batches: int) -> Inputs:
+    lessons = _spread(inputs["lessons"], 1 + batches * inputs["settings"].training.batch_size)
+    changed = {"lessons": lessons, "examples": inputs["examples"][:1]}
+    return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
+
+
+def _tagging_work(inputs: Inputs) -> float:
+    an_epoch = _words([opinions[0] for opinions in inputs["lessons"]])
+    scored = _words(inputs["examples"])
+    return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)
+
+
+def _smaller_shard(inputs: Inputs, count: int) -> Inputs:
+    settings = dict(inputs["settings"])
+    for name in settings.keys() & {"lime", "kernel_shap"}:
+        queries = min(METHODS[inputs["method"]].cost(SaliencySettings(**settings)), _MOST_QUERIES)
+        settings[name] = settings[name] | {"queries": queries, "precision": None}
+    return {**inputs, "examples": _spread(inputs["examples"], count), "settings": settings}
+
+
+def _rows(inputs: Inputs) -> float:
+    """Rows through the model, each by its length. A short text has fewer masks than the budget."""
+    method = inputs["method"]
+    most = METHODS[method].cost(SaliencySettings(**inputs["settings"]))
+    total = 0
+    for example in inputs["examples"]:
+        count = len(example.words)
+        rows = min(most, 2**count) if method in ("lime", "kernel-shap") else most
+        total += (count + 1 if method == "occlusion" else rows) * _words([example])
+    return total

@@ -1,0 +1,15 @@
+"""Not a stage: `absa plan` runs this, so that a study is surveyed by its own copy of the code."""
+
+import prepare
+from _stage import run
+
+from absa.settings.params import Params
+from absa.study.forecast import forecast
+
+
+def show(params: Params) -> None:
+    print(*forecast(params, prepare.stage), sep="\n")
+
+
+if __name__ == "__main__":
+    run(show)

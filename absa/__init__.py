@@ -7,15 +7,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from absa.api import AbsaError, Example, read
+    from absa.api import evaluate, explain, load, read
+    from absa.audit.evaluation import Evaluation
+    from absa.audit.explanations import Explanations
+    from absa.audit.model import Model
+    from absa.base.errors import AbsaError
+    from absa.records import Example
+    from absa.report.explanation import Explanation
 
-__all__ = ["AbsaError", "Example", "read"]
+__all__ = [
+    "AbsaError",
+    "Evaluation",
+    "Example",
+    "Explanation",
+    "Explanations",
+    "Model",
+    "evaluate",
+    "explain",
+    "load",
+    "read",
+]
+_HOMES = {
+    "AbsaError": "base.errors",
+    "Evaluation": "audit.evaluation",
+    "Example": "records",
+    "Explanation": "report.explanation",
+    "Explanations": "audit.explanations",
+    "Model": "audit.model",
+}
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that a stage or `absa --help` loads only what it needs.
     if name in __all__:
-        return getattr(import_module("absa.api"), name)
+        return getattr(import_module(f"absa.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'absa' has no attribute '{name}'")
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from absa.base.errors import plain_errors
-from absa.cli import convert
+from absa.cli import convert, evaluate, explain, init, plan, store
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -17,7 +17,8 @@ def build_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for name, module in {"convert": convert}.items():
+    for module in (explain, evaluate, convert, init, plan, store):
+        name = module.__name__.rpartition(".")[2]
         # An abbreviation that works today could become ambiguous with a later flag.
         command = commands.add_parser(
             name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
@@ -29,6 +30,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     with plain_errors():

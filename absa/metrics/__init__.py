@@ -1,1 +1,1 @@
-"""Agreement with human rationales, and statistics over runs."""
+"""Faithfulness, agreement with human rationales, and statistics."""

@@ -1,1 +1,1 @@
-"""Figures and tables of a finished study."""
+"""Figures, tables and pages: of a study, and of explanations."""

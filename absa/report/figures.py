@@ -1,7 +1,6 @@
 """Which figures a study gets."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -10,19 +9,18 @@ from absa.report.agreement import agreement_curves, length_bars, span_bars
 from absa.report.clouds import word_clouds
 from absa.report.findings import Findings
 from absa.report.retraining import roar_boxes
-from absa.report.style import STYLE, SUPERVISED, save, starred
+from absa.report.style import STYLE, SUPERVISED, png, starred
 from absa.settings.data import TEST
 from absa.settings.params import ReportSettings
 
 
-def draw_figures(findings: Findings, settings: ReportSettings, folder: Path) -> list[str]:
-    """Write the figures, and return their file names."""
-    names = []
+def draw_figures(findings: Findings, settings: ReportSettings) -> dict[str, bytes]:
+    """PNG files, by name."""
     with matplotlib.rc_context(STYLE):
-        for name, figure, supervised in _figures(findings, settings):
-            names.append(f"{name}.png")
-            save(figure, folder / names[-1], f"{settings.note} {SUPERVISED * supervised}".strip())
-    return names
+        return {
+            f"{name}.png": png(figure, f"{settings.note} {SUPERVISED * supervised}".strip())
+            for name, figure, supervised in _figures(findings, settings)
+        }
 
 
 def _figures(findings: Findings, settings: ReportSettings) -> Iterator[tuple[str, Figure, bool]]:

@@ -2,7 +2,6 @@
 
 import io
 import textwrap
-from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.typing import RcKeyType
@@ -50,12 +49,13 @@ def starred(name: str, supervised: bool) -> str:
     return f"{name} *" if supervised else name
 
 
-def save(figure: Figure, path: Path, note: str) -> None:
-    """Write a PNG with the study's note under it, so that the caveat travels with the picture."""
+def png(figure: Figure, note: str) -> bytes:
+    """With the note under it, so that the caveat travels with the picture."""
     if note:
         lines = textwrap.fill(note, int(15 * figure.get_figwidth()))
         figure.supxlabel(lines, fontsize=8, color=GREY)
-    drawn = io.BytesIO()
+    drawn, small = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="png", dpi=120)
     # A palette makes the file a third of the size, and these files are kept in git.
-    Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path)
+    Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return small.getvalue()

@@ -1,19 +1,13 @@
-"""A study's tables, as plain text in cells."""
+"""A study's tables."""
 
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from absa.report.findings import Findings
 from absa.report.style import BUCKET_TITLES, SUPERVISED, starred
+from absa.report.table import Table
 from absa.settings.data import TEST
-
-
-class Table(NamedTuple):
-    title: str
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def with_spread(cell: Mapping[str, Any] | None) -> str:

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from absa.base.errors import AbsaError
 from absa.settings.params import Params
 
+Settings = TypeVar("Settings", bound=BaseModel)
+
 # The schema can describe more than this version runs. These are the parts that it runs.
 RUNNABLE: dict[str, set[str | None]] = {
-    "format": {None, "semeval", "aio", "asqp", "acos", "csv"},
-    "classifier kind": {"transformer"},
+    "format": {None, "csv", "xlsx", "json", "text", "semeval", "aio", "asqp", "acos"},
     "extractor kind": {"tagger"},
     "selector kind": set(),
     "condition kind": {"full", "none", "keep", "drop"},
@@ -46,6 +47,14 @@ def load_params(path: Path) -> Params:
     return params
 
 
+def validated(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
+    """For settings that come as flags or keywords."""
+    try:
+        return kind.model_validate(given)
+    except ValidationError as error:
+        raise AbsaError("; ".join(describe(problem) for problem in error.errors())) from None
+
+
 def describe(problem: Mapping[str, Any]) -> str:
     """One of pydantic's errors as `setting: what is wrong`."""
     location = list(problem["loc"])
@@ -75,7 +84,6 @@ def _parts(params: Params) -> Iterator[tuple[str, str | None]]:
         if extractor.kind == "tagger" and extractor.train:
             datasets.append(extractor.train)
     yield from (("format", source.format) for each in datasets for source in each.sources)
-    yield from (("classifier kind", each.kind) for each in params.classifiers.values())
     yield from (("selector kind", each.kind) for each in params.rationale.selectors.values())
     yield from (("condition kind", each.action) for each in params.conditions())
     yield from (("metric", name) for name in params.evaluate.metrics)

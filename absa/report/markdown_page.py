@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from absa.report.findings import Findings
-from absa.report.tables import Table, result_tables, word_tables
+from absa.report.table import Table
+from absa.report.tables import result_tables, word_tables
 
 
 def markdown_page(findings: Findings, figures: Sequence[str], note: str) -> str:

@@ -1,0 +1,1 @@
+"""A user's own model and data: explaining, evaluating, and starting a study."""

@@ -1,0 +1,67 @@
+"""The tagger behind `+asw` outside a study. It is trained once, and kept in the job store."""
+
+from collections.abc import Sequence
+
+from absa.asw.bio import TAGS
+from absa.asw.tagging import find_groups, train_tagger
+from absa.audit.bundle import BUNDLE, SMALL_ENCODER
+from absa.base.errors import AbsaError
+from absa.data.formats import read_file
+from absa.data.reading import ReadOptions
+from absa.jobs.job import Job
+from absa.jobs.running import run_jobs
+from absa.models.pretrained import resolve
+from absa.models.tagger import Tagger
+from absa.records import Example, Extraction
+from absa.settings.asw import TaggerSettings
+from absa.settings.models import Recipe
+from absa.study import layout
+from absa.study.extracting import usable_lessons
+
+_SETTINGS = TaggerSettings(
+    encoder=SMALL_ENCODER,
+    overlong="cut",
+    training=Recipe(
+        epochs=4,
+        batch_size=16,
+        learning_rate=2e-4,
+        head_learning_rate=2e-3,
+        freeze_word_embeddings=True,
+    ),
+)
+
+
+def extract(
+    examples: Sequence[Example], annotated: Sequence[Example] | None
+) -> tuple[list[Extraction], str]:
+    """The groups of each example, and a line on where they come from."""
+    origin = "your examples"
+    if annotated is None:
+        origin = "the bundled English, model-labelled corpus on laptops and restaurants"
+        files = sorted((BUNDLE / layout.CORPUS).glob("*-train.csv"))
+        annotated = [e for file in files for e in read_file(file, ReadOptions()).examples]
+    # It must not learn the rationales that it will be compared with.
+    lessons, _ = usable_lessons(annotated, [each for each in examples if each.rationales])
+    if not lessons:
+        raise AbsaError(
+            "+asw has no sentence to learn from. Give --asw-train (`asw_train` in Python) "
+            "sentences with a target and a rationale, other than those being explained."
+        )
+    inputs = {
+        "source": resolve(SMALL_ENCODER),
+        "settings": _SETTINGS,
+        "lessons": [*lessons.values()],
+    }
+    job = Job("training the tagger for +asw", train_tagger, inputs)
+    if job.entry.is_finished():
+        job.entry.mark_used()
+    else:
+        run_jobs([job])
+    tagger = Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong)
+    found = find_groups(tagger, examples)
+    cut = sum(tagger.encoder.slots(each).words_seen < len(each.words) for each in examples)
+    note = (
+        f"+asw uses a tagger that learnt from {len(lessons)} sentences of {origin}. It found "
+        f"groups in {sum(bool(each.groups) for each in found)} of {len(examples)} texts."
+    )
+    return found, note + f" It read only the start of {cut}." * bool(cut)

@@ -1,0 +1,31 @@
+"""Show the size of the store of finished jobs, or prune it."""
+
+from argparse import ArgumentParser, Namespace
+
+from absa.base.errors import AbsaError
+from absa.base.progress import size_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--prune",
+        type=float,
+        metavar="DAYS",
+        help="first remove the jobs that no run has used for so many days; 0 removes all",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    from absa.jobs.store import store_folder
+    from absa.jobs.upkeep import prune, stored_jobs
+
+    if arguments.prune is not None:
+        if not arguments.prune >= 0:
+            raise AbsaError("--prune takes a number of days, 0 or more.")
+        removed = prune(arguments.prune)
+        print(f"Removed {len(removed)} jobs, {size_text(sum(each.bytes for each in removed))}.")
+    stored = list(stored_jobs())
+    print(store_folder())
+    for kind in (*dict.fromkeys(each.kind for each in stored), None):
+        sizes = [each.bytes for each in stored if kind in (None, each.kind)]
+        print(f"{kind or 'in all':20} {len(sizes):6} jobs {size_text(sum(sizes)):>10}")

@@ -4,14 +4,20 @@ STUDY ?= .
 # DVC runs each stage with whichever python comes first.
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := $(CURDIR)/.venv/bin
+# The tests' models are too small to keep several threads busy.
+PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: repro test lint benchmark install
+.PHONY: repro test test-system lint benchmark install
 
 repro: install
 	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
 
 test: install
-	"$(BIN)/pytest"
+	$(PYTEST)
+
+# Installs, sweeps, remotes, crashes and a cluster, each with the real thing.
+test-system: install
+	$(PYTEST) tests/system
 
 lint: install
 	"$(BIN)/ruff" check .

@@ -64,7 +64,7 @@ def test_the_schema_expresses_the_large_studies(name, classifiers, retrainings):
 
 
 def test_what_the_schema_admits_but_cannot_run_is_refused_at_once():
-    with pytest.raises(AbsaError, match="cannot run classifier kind 'lstm', extractor kind"):
+    with pytest.raises(AbsaError, match="cannot run extractor kind 'dependency'"):
         load_params(PLANNED / "sst.yaml")
 
 

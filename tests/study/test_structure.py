@@ -8,13 +8,14 @@ from ruamel.yaml import YAML
 
 from absa.jobs.code import imported_files
 from absa.settings.loading import load_params
+from absa.settings.params import Params
 from helpers import ROOT
 
 STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
 STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
 LAYERS = [
     {"base", "records"}, {"settings"}, {"jobs", "data"}, {"models"}, {"saliency", "asw"},
-    {"rationales"}, {"metrics"}, {"study"}, {"report"}, {"api"}, {"cli"},
+    {"rationales"}, {"metrics"}, {"study"}, {"report"}, {"audit"}, {"api"}, {"cli"},
 ]  # fmt: skip
 
 
@@ -33,7 +34,9 @@ def test_a_stage_depends_on_the_code_that_it_imports_and_no_other(stage):
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_depends_on_the_sections_that_it_reads(stage):
     read = set(re.findall(r"(?<![.\w])params\.(\w+)", script(stage).read_text()))
-    assert read == set(STAGES[stage]["params"])
+    everything = set(Params.model_fields) - {"code"}
+    passes_all = re.search(r", params\)", script(stage).read_text())
+    assert (everything if passes_all else read) == set(STAGES[stage]["params"])
 
 
 def test_imports_point_one_way():

@@ -1,90 +1,34 @@
-"""A shrunken study under the real DVC, with its own copy of the code."""
+"""What a finished study holds, and what `absa plan` says of it."""
 
 import json
-import os
+import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import pytest
 from ruamel.yaml import YAML
 
 from absa.base.storage import read_records
 from absa.records import Example, KeptWords, Saliency
-from helpers import ROOT
-
-CONDITIONS = ["full", "none", "keep-lime+asw-50", "drop-gradient-25", "keep-union"]
-
-
-class Study:
-    def __init__(self, folder):
-        self.folder = folder / "study"
-        self.environment = os.environ | {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "ABSA_CACHE_DIR": str(folder / "cache"),
-        }
-
-    def run(self, *command, check=True):
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        assert not (check and done.returncode), done.stdout
-        return done.stdout
-
-    def json(self, name):
-        return json.loads((self.folder / name).read_text())
-
-
-@pytest.fixture(scope="module")
-def study(tmp_path_factory):
-    study = Study(tmp_path_factory.mktemp("pipeline"))
-    for name in ("absa", "stages", "data/corpus"):
-        shutil.copytree(ROOT / name, study.folder / name)
-    (study.folder / ".dvc").mkdir()
-    for name in ("dvc.yaml", ".dvcignore", ".gitignore", ".dvc/config", ".dvc/.gitignore"):
-        shutil.copy(ROOT / name, study.folder / name)
-    params = YAML().load(ROOT / "params.yaml")
-    params["seeds"] = [1, 2]
-    params["data"]["train"]["limit"] = 60
-    params["data"]["evaluation"]["test"]["limit"] = 20
-    params["methods"] = ["random", "gradient", "lime+asw"]
-    params["evaluate"] = {"headline": "lime+asw"}
-    params["saliency"]["lime"]["queries"] = 16
-    for model in (params["classifiers"]["minilm"], params["asw"]["extractors"]["tagger"]):
-        model["layers"] = 1
-    params["classifiers"]["minilm"]["training"]["epochs"] = 1
-    params["retrain"] = [
-        {"classifier": "minilm", "seeds": [1], "conditions": CONDITIONS},
-        {"classifier": "minilm", "seeds": [2, 3], "conditions": ["full", "drop-random-50"]},
-    ]
-    YAML().dump(params, study.folder / "params.yaml")
-    study.run("git", "init")
-    study.run("dvc", "repro")
-    return study
+from studying import CONDITIONS
 
 
 def test_every_condition_has_its_row(study):
     roar = study.json("metrics/roar.json")
-    assert list(roar) == [*CONDITIONS, "drop-random-50"]
+    assert list(roar) == [*CONDITIONS, "drop-random-50", "lstm/keep-gradient-50"]
     assert (roar["full"]["seeds"], len(roar["full"]["runs"])) == ([1, 2, 3], 3)
     assert roar["full"]["std"] is not None
     assert roar["none"]["std"] is None
     assert [name for name, row in roar.items() if row["supervised"]] == ["keep-lime+asw-50"]
-    own = study.json("metrics/classifiers.json")["classifiers"]["minilm"]["accuracy"]["test"]
+    own = study.json("metrics/classifiers.json")["classifiers"]["tiny"]["accuracy"]["test"]
     assert own["runs"] == roar["full"]["runs"][:2]
     assert list(study.json("metrics/summary.json")) == ["full", "none", "keep", "f", "oracle_f"]
 
 
 def test_a_mask_drops_the_highest_scores(study):
-    scores = read_records(study.folder / "out/saliency/minilm/1/gradient/train.jsonl", Saliency)
-    masks = read_records(study.folder / "out/masks/minilm/1/drop-gradient-25.jsonl", KeptWords)
-    assert len(scores) == 60
+    scores = read_records(study.folder / "out/saliency/tiny/1/gradient/train.jsonl", Saliency)
+    masks = read_records(study.folder / "out/masks/tiny/1/drop-gradient-25.jsonl", KeptWords)
+    assert len(scores) == 120
     for record, mask in zip(scores, masks, strict=False):
         count = len(record.scores) - (len(record.scores) + 2) // 4
         assert sorted(record.scores[i] for i in mask.kept) == sorted(record.scores)[:count]
@@ -103,7 +47,8 @@ def test_the_figures_are_drawn_and_no_sentence_is_in_what_git_keeps(study):
 def test_dvc_draws_a_line_for_each_method(study):
     drawn = json.loads(study.run("dvc", "plots", "show", "--json"))["data"]
     points = drawn["metrics/agreement-curves.csv"][0]["content"]["data"]["values"]
-    assert {point["series"] for point in points} == {"random", "gradient", "lime+asw", "every word"}
+    lines = {point["series"].rpartition("/")[2] for point in points}
+    assert lines == {"random", "gradient", "lime+asw", "every word"}
 
 
 def test_a_second_repro_runs_nothing(study):
@@ -113,14 +58,14 @@ def test_a_second_repro_runs_nothing(study):
 def test_a_repeated_stage_takes_its_jobs_from_the_store(study):
     before = (study.folder / "dvc.lock").read_text()
     log = study.run("dvc", "repro", "--force", "--single-item", "roar-train")
-    assert "7 jobs, 7 of them already in the store" in log
+    assert "8 jobs, 8 of them already in the store" in log
     assert (study.folder / "dvc.lock").read_text() == before
 
 
 def test_a_text_that_is_too_long_stops_finetune_before_any_training(study, tmp_path):
     shutil.copytree(study.folder / "data", tmp_path / "data")
     params = YAML().load(study.folder / "params.yaml")
-    params["classifiers"]["minilm"]["input"]["max_tokens"] = 16
+    params["classifiers"]["tiny"]["input"]["max_tokens"] = 16
     YAML().dump(params, tmp_path / "params.yaml")
     command = [sys.executable, study.folder / "stages/finetune.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -138,3 +83,20 @@ def test_a_misspelt_setting_stops_a_stage_before_any_work(study, tmp_path):
     assert "saliency.lime: unknown setting 'querys'. Did you mean 'queries'?" in done.stderr
     assert "Traceback" not in done.stderr
     assert not (tmp_path / "data").exists()
+
+
+def test_the_plan_counts_the_jobs_that_a_run_then_does(study, tmp_path):
+    study = study.copy(tmp_path)
+    assert re.search(r"\n(\d+) of \1 jobs are in the store.\n$", study.run("absa", "plan"))
+    params = YAML().load(study.folder / "params.yaml")
+    params["seeds"].append(4)
+    params["retrain"][0]["conditions"].append("keep-gradient-75")
+    YAML().dump(params, study.folder / "params.yaml")
+    plan = study.run("absa", "plan")
+    assert re.search(r"tiny, seed 1, keep-union +1/1\n", plan)
+    assert re.search(r"tiny, seed 1, keep-gradient-75 +0/1 +\d:\d\d", plan)
+    assert re.search(r"tiny, seed 4 +0/1 +\d:\d\d +[45]\.\d MB", plan)
+    assert study.run("git", "status", "--short") == " M params.yaml\n"
+    done, total = map(int, re.search(r"(\d+) of (\d+) jobs", plan).groups())
+    # Two trainings, three methods for each, and one retraining.
+    assert total - done == study.run("dvc", "repro", "roar-train").count(": done in") == 2 + 6 + 1

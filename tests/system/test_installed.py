@@ -1,0 +1,94 @@
+"""The package as a user installs it, used in an empty folder."""
+
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from importlib import metadata
+
+import pytest
+
+from helpers import ROOT, planted, saved_classifier
+from studying import Study, tiny_encoder
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A repository of the files as they are now, committed or not."""
+    repository = Study(tmp_path_factory.mktemp("source"), "unused")
+    listed = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(listed, cwd=ROOT, text=True).splitlines():
+        if (ROOT / name).is_file():
+            (repository.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, repository.folder / name)
+    for command in (["init"], ["add", "."], ["commit", "-m", "All"]):
+        repository.run("git", *command)
+    return repository
+
+
+@pytest.fixture(scope="module")
+def wheel(source):
+    source.run("python", "-m", "build")
+    return next(source.folder.glob("dist/*.whl"))
+
+
+def test_the_wheel_is_one_package_and_requires_what_it_imports(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    [about] = {name.partition("/")[0] for name in files} - {"absa"}
+    assert "absa/pipeline/stages/prepare.py" in files
+    required = set(
+        re.findall(r"requires-dist: ([\w.-]+)", files[f"{about}/METADATA"].decode().lower())
+    )
+    imported = set()
+    for code in (code for name, code in files.items() if name.endswith(".py")):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = (
+                    [node.module]
+                    if isinstance(node, ast.ImportFrom)
+                    else [a.name for a in node.names]
+                )
+                imported |= {name.partition(".")[0] for name in names}
+    providers = metadata.packages_distributions()
+    outside = imported - {"absa", "_stage", "prepare", *sys.stdlib_module_names}
+    wanted = {providers[name][0].lower() for name in outside}
+    assert {n for n in wanted if n not in required and n.replace(".", "-") not in required} == set()
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_explain_evaluate_and_a_study_of_ones_own(route, source, request, tmp_path):
+    user = Study(tmp_path / "empty", tmp_path / "store")
+    user.folder.mkdir()
+    venv = tmp_path / "venv"
+    user.run("python", "-m", "venv", "--without-pip", venv)
+    package = (
+        request.getfixturevalue("wheel") if route == "wheel" else f"git+file://{source.folder}"
+    )
+    user.run("pip", "--python", venv / "bin/python", "install", "--no-deps", package)
+    # The libraries are borrowed: installing them again would take minutes.
+    [packages] = venv.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    user.environment["PATH"] = f"{venv / 'bin'}{os.pathsep}{user.environment['PATH']}"
+    assert user.run("python", "-c", "import absa; print(absa.__file__)").startswith(str(venv))
+
+    for name, count, seed in (("train.jsonl", 45, 0), ("test.jsonl", 12, 1)):
+        rows = [{"review": e.text, "sentiment": e.label} for e in planted(count, seed)]
+        (user.folder / name).write_text("\n".join(map(json.dumps, rows)))
+    files = ("--train", "train.jsonl", "--test", "test.jsonl")
+    user.run("absa", "init", "mine", *files, "--encoder", tiny_encoder(tmp_path / "encoder"))
+    user.folder /= "mine"
+    user.run("dvc", "repro")
+    assert list(user.json("metrics/roar.json"))[:3] == ["full", "none", "keep-random-25"]
+    assert "it has no human rationales" in (user.folder / "out/report.html").read_text()
+    assert len(json.loads(user.run("absa", "explain", "great tea", "--json"))["scores"]) == 2
+    model = ("--model", saved_classifier(tmp_path / "model"), "--label-map", "neutral=")
+    said = user.run(
+        "absa", "evaluate", "../test.jsonl", *model, "--queries", 32, "--html", "a.html"
+    )
+    assert "too few examples to tell" in said

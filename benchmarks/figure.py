@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
-from absa.report.style import BLUE, GREEN, GREY, ORANGE, STYLE, VERMILION, save
+from absa.report.style import BLUE, GREEN, GREY, ORANGE, STYLE, VERMILION, png
 
 # Estimates of an error below this are noise around zero, which a log scale cannot show.
 _FLOOR = 0.004
@@ -28,7 +28,8 @@ def draw(groups: Mapping[str, Any], title: str, path: Path) -> None:
         figure.legend(
             *panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=5
         )
-        save(figure, path, f"{title}. Bands are 95% bootstrap intervals, cut off at {_FLOOR}.")
+        note = f"{title}. Bands are 95% bootstrap intervals, cut off at {_FLOOR}."
+        path.write_bytes(png(figure, note))
 
 
 def _panel(axes: Any, curves: Mapping[str, Any], cost: str) -> None:

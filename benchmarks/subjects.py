@@ -14,8 +14,8 @@ from absa.base.storage import read_records
 from absa.data.words import by_text
 from absa.models.folder import load_classifier
 from absa.models.foreign import load_foreign
+from absa.models.neural import NeuralClassifier
 from absa.models.question import ask
-from absa.models.transformer import TransformerClassifier
 from absa.records import Example, Floats
 from absa.settings.models import InputSettings
 from absa.study import layout
@@ -28,7 +28,7 @@ _BATCH = 64
 
 @dataclass(frozen=True)
 class Subject:
-    classifier: TransformerClassifier
+    classifier: NeuralClassifier
     # The same model through transformers' own forward pass: tokenizer output to logits.
     plain: Callable[..., torch.Tensor]
 

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from absa.models.classifier import Query
+from absa.models.layers import known_layers
 from absa.models.linear import linear
 from benchmarks.subjects import Subject, sentences
 
@@ -40,7 +41,7 @@ def measure(subject: Subject) -> dict[str, Any]:
     seconds = {name: median(turn[name] for turn in turns) for name in ("absa", "transformers")}
     # Only the weight products that the fast path really does. The last layer has next to none.
     tokens = classifier.encoder.slots(example).rows(masks, "mask").lengths.sum()
-    layers = (classifier.network.fast_layers or [])[:-1]
+    layers = (known_layers(classifier.network.encoder) or [])[:-1]
     weights = sum(
         p.weight.numel() for layer in layers for p in layer if isinstance(p, torch.nn.Linear)
     )

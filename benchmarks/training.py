@@ -13,11 +13,12 @@ from transformers import DataCollatorWithPadding, Trainer, TrainingArguments
 
 from absa.data.splits import sample
 from absa.models.classifier import accuracy, predict
-from absa.models.network import Network, build_head
-from absa.models.pretrained import load_encoder, resolve
+from absa.models.finetuning import untrained
+from absa.models.network import Network
+from absa.models.neural import NeuralClassifier
+from absa.models.pretrained import resolve
 from absa.models.question import ask
 from absa.models.training import fit, seeded
-from absa.models.transformer import TransformerClassifier
 from absa.records import Example
 from absa.settings.loading import load_params
 from absa.settings.models import Recipe, TransformerSettings
@@ -41,16 +42,12 @@ class _ForTrainer(nn.Module):
         return {"loss": nn.functional.cross_entropy(self.head(states[:, 0]), labels)}
 
 
-def _ours(
-    model: TransformerClassifier, items: Sequence[Example], recipe: Recipe, seed: int
-) -> None:
+def _ours(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:
     rows = [model.encoder.slots(example).unmasked() for example in items]
     fit(model.network, rows, np.array([model.labels.index(e.label) for e in items]), recipe, seed)
 
 
-def _trainer(
-    model: TransformerClassifier, items: Sequence[Example], recipe: Recipe, seed: int
-) -> None:
+def _trainer(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:
     """With dynamic padding, batches grouped by length and fused AdamW: the Trainer at its best."""
     question = model.encoder.settings.question
     rows = [
@@ -102,11 +99,7 @@ def measure() -> dict[str, Any]:
     for seed in _SEEDS:
         for name, train in (("absa", _ours), ("trainer", _trainer)):
             with seeded(seed):
-                encoder, tokenizer = load_encoder(resolve(settings.encoder))
-                head = build_head(settings.head, encoder.config.hidden_size, len(labels))
-                model = TransformerClassifier(
-                    Network(encoder, head), tokenizer, labels, settings.input
-                )
+                model = untrained(resolve(settings.encoder), settings, labels, items)
                 started = time.perf_counter()
                 train(model, items, recipe, seed)
                 seconds = time.perf_counter() - started

@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -30,8 +31,9 @@ def test_queued_temporary_and_plain_experiments_each_run_their_own_code(study, t
     assert ": done in" not in log
 
     for name, title in {"queued": "# Queued", "temp": "# Temporary", "plain": "# Results"}.items():
-        code = f"import dvc.api; print(dvc.api.read('plots/README.md', rev={name!r}))"
-        assert study.run("python", "-c", code).startswith(title)
+        page = str(Path(where, "plots/README.md"))
+        code = f"import dvc.api; print(dvc.api.read({page!r}, rev={name!r}))"
+        assert root.run("python", "-c", code).startswith(title)
     study.environment["COLUMNS"] = "300"
     table = study.run(*shlex.split(SHOW))
     assert all(word in table for word in ("queued", "temp", "plain", "rationale.length", " f "))

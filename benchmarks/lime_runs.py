@@ -18,7 +18,7 @@ from benchmarks.subjects import Subject
 
 SAMPLES = (500, 1000, 2500, 5000, 10_000)
 OURS = {
-    "queries": (128, 256, 512, 1024, 1536),
+    "queries": (128, 256, 512, 1280),
     "precision": (0.06, 0.03),
 }
 # The rows that are timed when a run is not timed in full. Every row of a sentence costs alike.

@@ -66,7 +66,7 @@ def _sheets(path: Path) -> dict[str, Grid]:
         with warnings.catch_warnings(action="ignore"):
             for sheet in load_workbook(content, read_only=True, data_only=True).worksheets:
                 # Some programs write a wrong size, which would cut the table short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = [
                     [
                         _ERROR * (cell.data_type == "e")

@@ -14,19 +14,15 @@ from absa.base.errors import plain_errors
 from absa.base.progress import say
 from absa.base.storage import write_json
 from benchmarks import coverage, figure, lime_curves, scaling, subjects, throughput, tools, training
-from benchmarks.lime_runs import SAMPLES
 
 RESULTS = Path(__file__).parent / "results"
 
 
-def _lime(name: str, subject: subjects.Subject, count: int, in_full: int) -> dict[str, Any]:
-    table = lime_curves.measure(
-        subject, subjects.sentences(count), in_full, RESULTS / f"{name}.csv"
-    )
+def _lime(name: str, subject: subjects.Subject, count: int) -> dict[str, Any]:
+    table = lime_curves.measure(subject, subjects.sentences(count), RESULTS / f"{name}.csv")
     groups = lime_curves.summarise(table)
     figure.draw(groups, f"{name} on SemEval-2016 test sentences", RESULTS / f"{name}.png")
-    checks = table[table.setting == SAMPLES[-1]].scaled_over_timed.dropna()
-    return {"scaled_over_timed": [round(check, 3) for check in checks], "groups": groups}
+    return {"groups": groups}
 
 
 def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
@@ -61,9 +57,7 @@ def _machine() -> dict[str, Any]:
 
 def main() -> None:
     parts: dict[str, Callable[[], dict[str, Any]]] = {
-        "minilm": lambda: _lime(
-            "minilm", subjects.minilm(), arguments.sentences, arguments.in_full
-        ),
+        "minilm": lambda: _lime("minilm", subjects.minilm(), arguments.sentences),
         "training": training.measure,
         "scaling": scaling.measure,
         "coverage": coverage.measure,
@@ -73,16 +67,13 @@ def main() -> None:
         },
         "tools": tools.measure,
         "distilbert": lambda: _lime(
-            "distilbert", subjects.distilbert(), arguments.distilbert_sentences, arguments.in_full
+            "distilbert", subjects.distilbert(), arguments.distilbert_sentences
         ),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
     parser.add_argument("--distilbert-sentences", type=int, default=24)
-    parser.add_argument(
-        "--in-full", type=int, default=24, help="sentences on which every row of `lime` is timed"
-    )
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)
     missed = False

@@ -16,16 +16,14 @@ GROUPS = {"all": range(1000), "up to 15 words": range(16), "over 15 words": rang
 _RESAMPLES = 2000
 
 
-def measure(
-    subject: Subject, examples: Sequence[Example], timed_in_full: int, path: Path
-) -> pd.DataFrame:
+def measure(subject: Subject, examples: Sequence[Example], path: Path) -> pd.DataFrame:
     """The table is written after each sentence, so that a stopped run leaves what it has."""
     subject.on_strings(examples[0], [examples[0].text] * 256)
     progress = Progress(len(examples))
     rows: list[dict[str, Any]] = []
-    for number, example in enumerate(examples):
+    for example in examples:
         with progress.piece(f"{len(example.words)} words", 1):
-            rows += measure_sentence(subject, example, in_full=number < timed_in_full)
+            rows += measure_sentence(subject, example)
         pd.DataFrame(rows).to_csv(path, index=False, float_format="%.5g")
     return pd.DataFrame(rows)
 

@@ -21,8 +21,6 @@ OURS = {
     "queries": (128, 256, 512, 1280),
     "precision": (0.06, 0.03),
 }
-# The rows that are timed when a run is not timed in full. Every row of a sentence costs alike.
-TIMED_ROWS = 1024
 
 
 class PackageRun:
@@ -35,26 +33,12 @@ class PackageRun:
         self.answers: dict[str, Floats] = {}
         # For each of SAMPLES: distinct masks, their seconds, and the seconds of their repeats.
         self.costs: list[tuple[int, float, float]] = []
-        # The package's own seconds, outside the callback.
         self.overhead = 0.0
-        self.seconds_a_row = 0.0
 
-    def timed(self, seed: int, *, in_full: bool) -> None:
-        """Unless in full, the rows after the first TIMED_ROWS are taken to cost what those do."""
-
-        def callback(texts: list[str]) -> None:
-            self.seconds_a_row = self._timed_rows(texts[:TIMED_ROWS]) / TIMED_ROWS
-            if in_full:
-                self.answers.clear()
-                self._answer_all(texts)
-                return
-            self._answer_new(texts)
-            for samples in SAMPLES:
-                distinct = len(set(texts[:samples]))
-                once, again = (self.seconds_a_row * n for n in (distinct, samples - distinct))
-                self.costs.append((distinct, once, again))
-
-        self._run(callback, seed)
+    def timed(self, seed: int) -> None:
+        started = time.perf_counter()
+        self._run(self._answer_all, seed)
+        self.overhead = time.perf_counter() - started - sum(self.costs[-1][1:])
 
     def untimed(self, seed: int, known: dict[str, Floats]) -> None:
         """Only its coefficients are wanted, so it reuses answers and takes the fast path."""
@@ -77,12 +61,9 @@ class PackageRun:
     def _run(self, callback: Any, seed: int) -> None:
         def answer(texts: list[str]) -> Floats:
             self._texts = texts
-            called = time.perf_counter()
             callback(texts)
-            self.overhead -= time.perf_counter() - called
             return np.array([self.answers[text] for text in texts])
 
-        started = time.perf_counter()
         explanation = LimeTextExplainer(
             split_expression=r"\s+", bow=False, mask_string="[MASK]", random_state=seed
         ).explain_instance(
@@ -92,7 +73,6 @@ class PackageRun:
             num_features=9999,
             num_samples=SAMPLES[-1],
         )
-        self.overhead += time.perf_counter() - started
         own = [weight for _, weight in sorted(explanation.local_exp[self._label])]
         np.testing.assert_allclose(self.coefficients(SAMPLES[-1]), own, atol=1e-8)
 
@@ -131,14 +111,12 @@ def _masks(texts: Sequence[str]) -> np.ndarray:
     return np.asarray(np.array([text.split() for text in texts]) != "[MASK]")
 
 
-def measure_sentence(
-    subject: Subject, example: Example, *, in_full: bool
-) -> Iterator[dict[str, Any]]:
+def measure_sentence(subject: Subject, example: Example) -> Iterator[dict[str, Any]]:
     """A row for each series and setting. `error` is squared and relative; it can be negative."""
     classifier = subject.classifier
     label = classifier.labels.index(predict(classifier, [example])[0].label)
     first, second = PackageRun(subject, example, label), PackageRun(subject, example, label)
-    first.timed(derive_seed("A", example.id), in_full=in_full)
+    first.timed(derive_seed("A", example.id))
     second.untimed(derive_seed("B", example.id), first.answers)
     a, b = first.coefficients(SAMPLES[-1]), second.coefficients(SAMPLES[-1])
     size = float(np.sum(((a + b) / 2) ** 2))
@@ -155,9 +133,7 @@ def measure_sentence(
     for samples, (distinct, once, again) in zip(SAMPLES, first.costs, strict=True):
         error = float(np.sum((first.coefficients(samples) - second.coefficients(samples)) ** 2) / 2)
         seconds = once + first.overhead * samples / SAMPLES[-1]
-        # Where both are known: the seconds that scaling gives, over those on the clock.
-        check = first.seconds_a_row * samples / (once + again) if in_full else None
-        yield row("lime", samples, samples, seconds + again, error) | {"scaled_over_timed": check}
+        yield row("lime", samples, samples, seconds + again, error)
         yield row("lime, deduplicated", samples, distinct, seconds, error)
     for name, values in OURS.items():
         for value in values:

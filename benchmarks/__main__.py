@@ -18,8 +18,9 @@ from benchmarks import coverage, figure, lime_curves, scaling, subjects, through
 RESULTS = Path(__file__).parent / "results"
 
 
-def _lime(name: str, subject: subjects.Subject, count: int) -> dict[str, Any]:
-    table = lime_curves.measure(subject, subjects.sentences(count), RESULTS / f"{name}.csv")
+def _lime(name: str, subject: subjects.Subject, arguments: argparse.Namespace) -> dict[str, Any]:
+    examples, path = subjects.sentences(arguments.sentences), RESULTS / f"{name}.csv"
+    table = lime_curves.measure(subject, examples, path, resume=arguments.resume)
     groups = lime_curves.summarise(table)
     figure.draw(groups, f"{name} on SemEval-2016 test sentences", RESULTS / f"{name}.png")
     return {"groups": groups}
@@ -28,7 +29,7 @@ def _lime(name: str, subject: subjects.Subject, count: int) -> dict[str, Any]:
 def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
     if part == "minilm":
         for group, least in (("all", 10), ("over 15 words", 5)):
-            ratio = result["groups"][group]["ratios"]["absa, queries"]["seconds"]["lime"][0]
+            ratio = result["groups"][group]["ratios"]["seconds"]["lime"][0]
             yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
     elif part == "training":
         yield f"training: {result['ratio']}x, target 1.3x", result["ratio"] >= 1.3
@@ -57,7 +58,7 @@ def _machine() -> dict[str, Any]:
 
 def main() -> None:
     parts: dict[str, Callable[[], dict[str, Any]]] = {
-        "minilm": lambda: _lime("minilm", subjects.minilm(), arguments.sentences),
+        "minilm": lambda: _lime("minilm", subjects.minilm(), arguments),
         "training": training.measure,
         "scaling": scaling.measure,
         "coverage": coverage.measure,
@@ -66,14 +67,12 @@ def main() -> None:
             "distilbert": throughput.measure(subjects.distilbert()),
         },
         "tools": tools.measure,
-        "distilbert": lambda: _lime(
-            "distilbert", subjects.distilbert(), arguments.distilbert_sentences
-        ),
+        "distilbert": lambda: _lime("distilbert", subjects.distilbert(), arguments),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
-    parser.add_argument("--distilbert-sentences", type=int, default=24)
+    parser.add_argument("--resume", action="store_true", help="keep the sentences already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)
     missed = False

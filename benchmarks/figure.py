@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
-from absa.report.style import BLUE, GREEN, GREY, ORANGE, STYLE, VERMILION, png
+from absa.report.style import BLUE, GREY, ORANGE, STYLE, VERMILION, png
 
 # Estimates of an error below this are noise around zero, which a log scale cannot show.
 _FLOOR = 0.004
@@ -26,14 +26,14 @@ def draw(groups: Mapping[str, Any], title: str, path: Path) -> None:
         for axes in panels[:, 0]:
             axes.set_ylabel("Relative error of the coefficients")
         figure.legend(
-            *panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=5
+            *panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4
         )
         note = f"{title}. Bands are 95% bootstrap intervals, cut off at {_FLOOR}."
         path.write_bytes(png(figure, note))
 
 
 def _panel(axes: Any, curves: Mapping[str, Any], cost: str) -> None:
-    styles = zip(curves.items(), (VERMILION, ORANGE, BLUE, GREEN), "osD^", strict=True)
+    styles = zip(curves.items(), (VERMILION, ORANGE, BLUE), "osD", strict=True)
     for (series, points), colour, marker in styles:
         costs = [point[cost] for point in points]
         error, low, high = np.array([point["error"] for point in points]).clip(min=_FLOOR).T

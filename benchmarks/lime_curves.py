@@ -9,23 +9,28 @@ import pandas as pd
 
 from absa.base.progress import Progress
 from absa.records import Example, Floats
-from benchmarks.lime_runs import OURS, SAMPLES, measure_sentence
+from benchmarks.lime_runs import SAMPLES, measure_sentence
 from benchmarks.subjects import Subject
 
 GROUPS = {"all": range(1000), "up to 15 words": range(16), "over 15 words": range(16, 1000)}
 _RESAMPLES = 2000
 
 
-def measure(subject: Subject, examples: Sequence[Example], path: Path) -> pd.DataFrame:
-    """The table is written after each sentence, so that a stopped run leaves what it has."""
+def measure(
+    subject: Subject, examples: Sequence[Example], path: Path, *, resume: bool
+) -> pd.DataFrame:
+    """The table is written after each sentence, so that a stopped run can go on from there."""
     subject.on_strings(examples[0], [examples[0].text] * 256)
-    progress = Progress(len(examples))
-    rows: list[dict[str, Any]] = []
-    for example in examples:
+    rows: list[Any] = pd.read_csv(path).to_dict("records") if resume and path.exists() else []
+    done = {row["id"] for row in rows}
+    left = [example for example in examples if example.id not in done]
+    progress = Progress(len(left))
+    for example in left:
         with progress.piece(f"{len(example.words)} words", 1):
             rows += measure_sentence(subject, example)
         pd.DataFrame(rows).to_csv(path, index=False, float_format="%.5g")
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    return table[table.id.isin([example.id for example in examples])]
 
 
 def summarise(table: pd.DataFrame) -> dict[str, Any]:
@@ -69,21 +74,20 @@ def _summary(table: pd.DataFrame) -> dict[str, Any]:
                 "seconds": round(means(series, "seconds")[0, i], 3),
                 "error": _interval(means(series, "error")[:, i], 4),
             }
-            | ({"reported": round(means(series, "reported")[0, i], 4)} if "absa" in series else {})
+            | ({"reported": round(means(series, "reported")[0, i], 4)} if series == "absa" else {})
             for i, setting in enumerate(table[table.series == series].setting.unique())
         ]
         for series in table.series.unique()
     }
     targets = means("lime", "error")[:, len(SAMPLES) - 1]
     ratios: dict[str, Any] = {}
-    for series in (f"absa, {name}" for name in OURS):
-        for cost in ("seconds", "rows"):
-            points = zip(means(series, "error"), means(series, cost), targets, strict=True)
-            ours = np.array([cost_to_reach(*point) for point in points])
-            ratios.setdefault(series, {})[cost] = {
-                rival: _interval(means(rival, cost)[:, -1] / ours, 1)
-                for rival in ("lime", "lime, deduplicated")
-            }
+    for cost in ("seconds", "rows"):
+        points = zip(means("absa", "error"), means("absa", cost), targets, strict=True)
+        ours = np.array([cost_to_reach(*point) for point in points])
+        ratios[cost] = {
+            rival: _interval(means(rival, cost)[:, -1] / ours, 1)
+            for rival in ("lime", "lime, deduplicated")
+        }
     return {"sentences": count, "curves": curves, "ratios": ratios}
 
 

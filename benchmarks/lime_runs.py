@@ -17,10 +17,7 @@ from absa.settings.saliency import LimeSettings, SaliencySettings
 from benchmarks.subjects import Subject
 
 SAMPLES = (500, 1000, 2500, 5000, 10_000)
-OURS = {
-    "queries": (128, 256, 512, 1280),
-    "precision": (0.06, 0.03),
-}
+QUERIES = (128, 256, 512, 1280)
 
 
 class PackageRun:
@@ -135,17 +132,14 @@ def measure_sentence(subject: Subject, example: Example) -> Iterator[dict[str, A
         seconds = once + first.overhead * samples / SAMPLES[-1]
         yield row("lime", samples, samples, seconds + again, error)
         yield row("lime, deduplicated", samples, distinct, seconds, error)
-    for name, values in OURS.items():
-        for value in values:
-            settings = SaliencySettings(lime=LimeSettings.model_validate({name: value}))
-            # Nothing is carried over from an earlier run: set-up is part of the time.
-            population.cache_clear()
-            classifier.encoder.slots.cache_clear()
-            started = time.perf_counter()
-            [found] = explain(classifier, [example], "lime", settings, seed=0)
-            seconds = time.perf_counter() - started
-            error = float((np.array(found.scores) - a) @ (np.array(found.scores) - b))
-            reported = float(np.sum(np.square(found.diagnostics["standard_errors"]))) / size
-            yield row(f"absa, {name}", value, found.queries, seconds, error) | {
-                "reported": reported
-            }
+    for queries in QUERIES:
+        settings = SaliencySettings(lime=LimeSettings(queries=queries))
+        # Nothing is carried over from an earlier run: set-up is part of the time.
+        population.cache_clear()
+        classifier.encoder.slots.cache_clear()
+        started = time.perf_counter()
+        [found] = explain(classifier, [example], "lime", settings, seed=0)
+        seconds = time.perf_counter() - started
+        error = float((np.array(found.scores) - a) @ (np.array(found.scores) - b))
+        reported = float(np.sum(np.square(found.diagnostics["standard_errors"]))) / size
+        yield row("absa", queries, found.queries, seconds, error) | {"reported": reported}

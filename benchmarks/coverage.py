@@ -5,18 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from absa.models.classifier import Query, keep_all
+from absa.models.classifier import Classifier, Query, keep_all
 from absa.records import Floats, Mask
 from absa.saliency.estimator import estimate
 from absa.saliency.kernel_shap import shapley_regression
 from absa.saliency.lime import lime_regression
+from absa.saliency.methods import explain
 from absa.saliency.perturbation import Oracle
 from absa.saliency.task import Task
-from absa.settings.saliency import Budget
+from absa.settings.saliency import Budget, LimeSettings, SaliencySettings
 from benchmarks.subjects import minilm, sentences
 
 _SENTENCES = 10
 _SEEDS = 5
+_PRECISION = 0.06
 _BUDGETS = {
     "64 queries": Budget(queries=64),
     "256 queries": Budget(queries=256),
@@ -47,4 +49,27 @@ def measure() -> dict[str, Any]:
                     abs(found.coefficients - exact) <= 1.96 * found.standard_errors
                 )
         coverage[method] = {name: round(100 * np.mean(hits), 1) for name, hits in covered.items()}
-    return {"sentences": _SENTENCES, "seeds": _SEEDS, "percent_covered": coverage}
+    return {
+        "sentences": _SENTENCES,
+        "seeds": _SEEDS,
+        "percent_covered": coverage,
+        "long_sentences": _precision_on_long_sentences(classifier),
+    }
+
+
+def _precision_on_long_sentences(classifier: Classifier) -> dict[str, Any]:
+    """Two runs differ by √2 times the error of each, which checks the error that they report."""
+    examples = sentences(_SENTENCES, range(20, 45))
+    settings = SaliencySettings(lime=LimeSettings(precision=_PRECISION))
+    first, second = (explain(classifier, examples, "lime", settings, seed) for seed in (0, 1))
+    errors = [
+        np.linalg.norm(np.subtract(a.scores, b.scores)) / np.linalg.norm(a.scores) / np.sqrt(2)
+        for a, b in zip(first, second, strict=True)
+    ]
+    return {
+        "precision": _PRECISION,
+        "error": round(float(np.sqrt(np.mean(np.square(errors)))), 3),
+        "percent_reached": 100
+        * np.mean([r.diagnostics["precision_reached"] for r in first + second]),
+        "queries": round(np.mean([record.queries for record in first + second])),
+    }

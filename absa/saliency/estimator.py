@@ -63,7 +63,8 @@ def _population_size(features: int, budget: Budget) -> int:
     """Large enough that its own error, which falls with its square root, is the lesser part."""
     wanted = 96 * budget.most_queries
     if budget.precision is not None:
-        wanted = min(wanted, math.ceil(30 / budget.precision**2))
+        # Its squared relative error is up to about 3 * features / size.
+        wanted = min(wanted, math.ceil(12 * features / budget.precision**2))
     return max(
         min(max(wanted, 4096), 2**17, _POPULATION_CELLS // features), 2 * budget.most_queries
     )

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 # An experiment in a queue has its own copy of the code, which must win over the installed one.
@@ -13,6 +14,8 @@ sys.path.insert(0, str(CODE))
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 try:
+    import psutil
+
     import absa
     from absa.base.errors import plain_errors
     from absa.settings.loading import load_params
@@ -26,7 +29,18 @@ except ModuleNotFoundError as error:
     raise SystemExit(2) from None
 
 assert Path(absa.__file__).is_relative_to(CODE), f"absa was imported from {absa.__file__}"
-_PARENT = os.getppid()
+
+
+def _lineage() -> list[int]:
+    """The processes from this one's parent up to DVC. Some shells stay in between."""
+    parent = os.getppid()
+    with suppress(psutil.Error):
+        if "DVC_STAGE" in os.environ and psutil.Process(parent).cmdline()[-2:-1] == ["-c"]:
+            return [parent, psutil.Process(parent).ppid()]
+    return [parent]
+
+
+_LINEAGE = _lineage()
 
 
 def run(stage: Callable[[Params], None], *outputs: Path) -> None:
@@ -41,6 +55,6 @@ def run(stage: Callable[[Params], None], *outputs: Path) -> None:
 
 def _exit_with_parent() -> None:
     """Killing DVC does not stop the stage that it started."""
-    while os.getppid() == _PARENT:
-        time.sleep(0.5)
+    while _lineage() == _LINEAGE:
+        time.sleep(0.2)
     os._exit(1)

@@ -1,14 +1,27 @@
+import os
 import subprocess
 
 import pytest
+from filelock import FileLock
 
-from studying import finished_study
+from studying import Study, finished_study
 
 
 @pytest.fixture(scope="session")
-def study(tmp_path_factory):
-    """Tests that change anything work on a copy or a clone."""
-    return finished_study(tmp_path_factory.mktemp("finished"))
+def all_files(tmp_path_factory):
+    """The folder that holds every worker's temporary files."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def study(all_files, tmp_path_factory):
+    """Run once, and copied for each worker. Tests that change anything copy or clone it again."""
+    folder = all_files / "finished"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            finished_study(folder)
+    return Study(folder / "study", folder / "store").copy(tmp_path_factory.mktemp("own"))
 
 
 @pytest.fixture(scope="session")

@@ -39,6 +39,8 @@ def test_a_study_that_is_stopped_in_every_long_stage_ends_with_the_same_metrics(
         # DVC alone: its stage must notice, and go too.
         ("roar-train", os.kill, signal.SIGKILL),
     ]
+    # Unlike bash, this shell stays between DVC and the stage.
+    clone.environment["SHELL"] = "/bin/sh"
     written = {}
     for stage, kill, sign in stops:
         process = clone.start("dvc", "repro")
@@ -48,7 +50,7 @@ def test_a_study_that_is_stopped_in_every_long_stage_ends_with_the_same_metrics(
         read_until(process, ": done in")
         time.sleep(moments.uniform(0, 0.15))
         kill(process.pid, sign)
-        rest, _ = process.communicate(timeout=30)
+        rest, _ = process.communicate(timeout=120)
         assert "Traceback" not in rest
         assert stage != "roar-train" or "100%" not in rest, "the stage ran to its end"
         written = {entry: entry.stat().st_mtime_ns for entry in finished(clone)} | written

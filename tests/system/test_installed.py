@@ -23,7 +23,8 @@ def source(tmp_path_factory):
     repository = Study(tmp_path_factory.mktemp("source"), "unused")
     listed = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
     for name in subprocess.check_output(listed, cwd=ROOT, text=True).splitlines():
-        if (ROOT / name).is_file():
+        # A study may be rewriting its results meanwhile.
+        if not re.match("(metrics|plots|studies)/", name) and (ROOT / name).is_file():
             (repository.folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, repository.folder / name)
     for command in (["init"], ["add", "."], ["commit", "-m", "All"]):
@@ -83,6 +84,11 @@ def test_explain_evaluate_and_a_study_of_ones_own(route, source, request, tmp_pa
     files = ("--train", "train.jsonl", "--test", "test.jsonl")
     user.run("absa", "init", "mine", *files, "--encoder", tiny_encoder(tmp_path / "encoder"))
     user.folder /= "mine"
+    if route == "git":
+        # From here on the routes have the same files.
+        user.run("dvc", "repro", "prepare")
+        assert user.json("data/prepared/counts.json")["sets"]["train"]["opinions"] == 45
+        return
     user.run("dvc", "repro")
     assert list(user.json("metrics/roar.json"))[:3] == ["full", "none", "keep-random-25"]
     assert "it has no human rationales" in (user.folder / "out/report.html").read_text()

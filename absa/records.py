@@ -31,6 +31,8 @@ class Example:
     domain: str | None = None
     # Shared by the opinions on one sentence.
     sentence: str
+    # The id of the example that this one is a perturbed copy of.
+    original: str | None = None
 
     @property
     def human(self) -> frozenset[int]:
@@ -73,6 +75,8 @@ class Group:
 
     aspect: Indices
     opinion: Indices
+    # Only from extractors that predict one.
+    polarity: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +98,21 @@ class Prediction:
 
 @dataclass(frozen=True, kw_only=True)
 class KeptWords:
-    """The words of one example that a retraining condition leaves visible."""
+    """The words of one example that a selector chooses, or a condition leaves visible."""
 
     id: str
     kept: Indices
+
+
+@dataclass(frozen=True)
+class Probe:
+    """What the predicted label loses with each of some rationales alone, and without it."""
+
+    id: str
+    rationales: tuple[Indices, ...]
+    sufficiency: tuple[float, ...]
+    comprehensiveness: tuple[float, ...]
+
+    def lost(self, rationale: Indices) -> tuple[float, float]:
+        place = self.rationales.index(rationale)
+        return self.sufficiency[place], self.comprehensiveness[place]

@@ -114,3 +114,16 @@ class Formula:
         self.rows += [(e.id, mask.tobytes()) for e, masks in queries for mask in masks]
         answers = [self.positive(e.words, masks) for e, masks in queries]
         return [np.stack([1 - answer, answer], axis=1) for answer in answers]
+
+
+def conllu(*parses):
+    """From sentences written as `word/TAG/head/relation ...`."""
+    blocks = (
+        "".join(
+            f"{number}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t_\n"
+            for number, word in enumerate(parse.split(), start=1)
+            for form, tag, head, relation in [word.split("/")]
+        )
+        for parse in parses
+    )
+    return "\n".join(blocks)

@@ -32,7 +32,7 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
     add = parser.add_argument_group("reading a file").add_argument
-    add("--format", help="csv, xlsx, json, text, semeval, aio, asqp or acos (default: detected)")
+    add("--format", help="csv, xlsx, json, text or a research format (default: detected)")
     add("--encoding", help="such as cp1252 or gbk (default: Unicode)")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add(
@@ -60,7 +60,7 @@ def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
             action="append",
             default=[],
             metavar="FILE",
-            help="an .aio, ASQP or ACOS file to take human rationales from; can be repeated",
+            help="a research file to take human rationales from, such as .aio; can be repeated",
         )
 
 
@@ -105,9 +105,20 @@ def add_explaining(parser: ArgumentParser) -> None:
     add("--queries", type=int, metavar="N", help="a text, for lime and kernel-shap (default: 512)")
     add("--precision", type=float, metavar="E", help="query until this relative error, as 0.05")
     add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
-    add("--length", type=float, default=25, metavar="L", help="%% of words to keep (default: 25)")
     add("--removal", choices=["mask", "delete"], help="how a word is hidden (default: mask)")
     add("--asw-train", type=Path, metavar="FILE", help="targets and rationales for +asw to learn")
+    add(
+        "--asw-groups",
+        choices=["aspect", "all"],
+        default="aspect",
+        help="raise only the groups about the text's aspect (the default), or all",
+    )
+    add(
+        "--asw-order",
+        choices=["aspect-first", "opinion-first"],
+        default="aspect-first",
+        help="which words of a group rank higher (default: aspect-first)",
+    )
 
 
 def check_outputs(source: Path | None, *outputs: Path | None) -> None:
@@ -131,13 +142,13 @@ def load_model(arguments: Namespace) -> "Model":
     )
 
 
-def explaining_keywords(arguments: Namespace, methods: list[str]) -> dict[str, Any]:
+def explaining_keywords(arguments: Namespace, methods: list[str], *own: str) -> dict[str, Any]:
     """Checked here too, because loading the model takes seconds."""
     from absa import api
     from absa.settings.audit import AuditSettings
     from absa.settings.loading import validated
 
-    names = ("queries", "precision", "seed", "length", "removal")
+    names = ("queries", "precision", "seed", "length", "removal", "asw_groups", "asw_order", *own)
     settings = {name: getattr(arguments, name) for name in names}
     validated(AuditSettings, {"methods": methods, **settings})
     return settings | {

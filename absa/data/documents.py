@@ -23,6 +23,7 @@ _BY_INDEX: dict[str, TypeAdapter[Any]] = {
     "rationales": TypeAdapter(tuple[tuple[StrictInt, ...], ...]),
     "target": TypeAdapter(tuple[StrictInt, ...]),
     "sentence": TypeAdapter(str),
+    "original": TypeAdapter(str | None),
 }
 
 

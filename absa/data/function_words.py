@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from absa.base.errors import AbsaError
-from absa.data.reading import numbered_lines, read_text
+from absa.data.conllu import read_conllu
 
 _CLOSED_TAGS = {"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PRON", "PART", "NUM", "PUNCT", "SYM"}
 _CLOSED_CLASSES = {
@@ -39,17 +38,6 @@ def closed_class_words(vocabulary: Iterable[str]) -> set[str]:
 
 def treebank_words(paths: Sequence[Path]) -> set[str]:
     """Every form that CoNLL-U treebanks tag with a closed class even once, in lower case."""
-    forms = set()
-    for path in paths:
-        for number, line in numbered_lines(read_text(path, None)):
-            if not line.strip() or line.startswith("#"):
-                continue
-            fields = line.split("\t")
-            if len(fields) != 10:
-                raise AbsaError(
-                    f"{path}, line {number}: CoNLL-U has 10 columns, not {len(fields)}."
-                )
-            # Ranges (1-2) and empty nodes (1.1) are not words of the sentence.
-            if fields[0].isdecimal() and fields[3] in _CLOSED_TAGS:
-                forms.add(fields[1].lower())
-    return forms
+    sentences = (sentence for path in paths for sentence in read_conllu(path, trees=False))
+    nodes = (node for sentence in sentences for node in sentence.nodes)
+    return {node.form.lower() for node in nodes if node.upos in _CLOSED_TAGS}

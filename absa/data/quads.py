@@ -1,4 +1,4 @@
-"""The quadruples (target, category, polarity, opinion phrase) of ASQP and ACOS."""
+"""The (target, category, polarity, opinion phrase) of ASQP and ACOS, and ASTE's triplets."""
 
 import ast
 import re
@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from absa.base.errors import AbsaError
-from absa.data.reading import Reading, ReadOptions, numbered_lines, read_text
+from absa.data.reading import Reading, ReadOptions, filled_lines
 from absa.data.words import find_phrase, nearest, split_at_spaces, words_at
 from absa.records import Example, Indices
 
 ACOS_QUAD = re.compile(r"(-?\d+),(-?\d+) (\S+) ([012]) (-?\d+),(-?\d+)")
 _ACOS_LABELS = ("negative", "neutral", "positive")
+_ASTE_LABELS = {"NEG": "negative", "NEU": "neutral", "POS": "positive"}
 
 
 class _Quad(NamedTuple):
@@ -36,13 +37,16 @@ def read_acos(path: Path, options: ReadOptions) -> Reading:
     return _read(path, options, "\t", _acos_quads, shape)
 
 
+def read_aste(path: Path, options: ReadOptions) -> Reading:
+    shape = "text####[([target indices], [opinion indices], 'POS'), ...] inside the text"
+    return _read(path, options, "####", _aste_triplets, shape)
+
+
 def _read(
     path: Path, options: ReadOptions, separator: str, parse: _LineParser, shape: str
 ) -> Reading:
     reading = Reading()
-    for number, line in numbered_lines(read_text(path, options.encoding)):
-        if not line.strip():
-            continue
+    for number, line in filled_lines(path, options):
         text, _, annotation = line.strip().partition(separator)
         offsets = split_at_spaces(text)
         words = words_at(text, offsets)
@@ -50,7 +54,7 @@ def _read(
             quads = list(parse(annotation, words, reading.counts))
             if not words:
                 raise ValueError("no text")
-        except (ValueError, SyntaxError, TypeError, AttributeError) as error:
+        except (ValueError, SyntaxError, TypeError, AttributeError, LookupError) as error:
             raise AbsaError(f"{path}, line {number}: expected {shape}.") from error
         reading.counts["sentences"] += 1
         reading.counts["sentences_without_opinion"] += not quads
@@ -105,3 +109,16 @@ def _acos_quads(annotation: str, words: tuple[str, ...], counts: Counter[str]) -
             _ACOS_LABELS[int(match[4])],
             span(int(match[5]), int(match[6]), "phrases"),
         )
+
+
+def _aste_triplets(annotation: str, words: tuple[str, ...], _: Counter[str]) -> Iterator[_Quad]:
+    """A triplet has no category, so the target's words are its aspect."""
+
+    def span(indices: list[int]) -> Indices:
+        if not 0 <= indices[0] <= indices[-1] < len(words):
+            raise ValueError("span outside the text")
+        return tuple(range(indices[0], indices[-1] + 1))
+
+    for target, phrase, polarity in ast.literal_eval(annotation):
+        aspect = " ".join(words[word] for word in span(target))
+        yield _Quad(span(target), aspect, _ASTE_LABELS[polarity], span(phrase))

@@ -1,6 +1,7 @@
 """Splitting a text into words with offsets, and finding phrases among them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from unicodedata import normalize
 
 import regex
@@ -43,6 +44,12 @@ def split_at_spaces(text: str) -> tuple[Span, ...]:
 
 def words_at(text: str, offsets: Sequence[Span]) -> tuple[str, ...]:
     return tuple(text[start:end] for start, end in offsets)
+
+
+def spaced(words: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
+    """A text of these words with a space between each two, and their offsets in it."""
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    return " ".join(words), tuple((at, at + len(w)) for at, w in zip(starts, words, strict=False))
 
 
 def overlapping(offsets: Sequence[Span], start: int, end: int) -> Indices:

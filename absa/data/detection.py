@@ -1,0 +1,66 @@
+"""Telling a file's format, by its content where need be."""
+
+import re
+from pathlib import Path
+
+from absa.base.errors import AbsaError
+from absa.data import bio, chinese, jakobsen
+from absa.data.columns import Columns
+from absa.data.delimited import has_header
+from absa.data.quads import ACOS_QUAD
+from absa.data.reading import ReadOptions, numbered_lines, read_bytes, read_text
+
+_BY_SUFFIX = {".xlsx": "xlsx", ".xlsm": "xlsx", ".aio": "aio"}
+
+
+def detect_format(path: Path, options: ReadOptions) -> str | None:
+    suffix = path.suffix.lower()
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    if suffix in (".xls", ".ods", ".numbers", ".parquet"):
+        raise AbsaError(f"{path}: {suffix} files are not read. Save it as .xlsx or .csv.")
+    if ".xml" in path.name.lower()[-9:] or read_bytes(path).lstrip().startswith(b"<?xml"):
+        return "semeval"
+    content = read_text(path, options.encoding)
+    lines = [line.strip() for _, line in numbered_lines(content[:10_000]) if line.strip()][:5]
+    first = lines[0] if lines else ""
+    if suffix == ".csv":
+        return _research_table(first) or "csv"
+    if suffix in (".json", ".jsonl", ".ndjson") or first.startswith(('{"', "[{")):
+        is_benchmark = re.match(r'\{.*"(sent_token|sent_label)":', first)
+        return "benchmark" if is_benchmark else "json"
+    if research := _research_lines(lines or [""], suffix):
+        return research
+    if suffix in (".tsv", ".tab") or has_header(content, Columns(options.columns)):
+        return "csv"
+    if suffix not in (".txt", ".text", ""):
+        return None
+    if lines and all("\t" in line for line in lines):
+        raise AbsaError(
+            f"{path} has tabs in its lines, but no header that names the text. Add one, "
+            "or give --format text to read each whole line as a text."
+        )
+    return "text"
+
+
+def _research_table(header: str) -> str | None:
+    names = set(header.split(","))
+    if names.issuperset(jakobsen.COLUMNS):
+        return "jakobsen"
+    return "zhijiang" if names.issuperset(chinese.SPAN_COLUMNS) else None
+
+
+def _research_lines(lines: list[str], suffix: str) -> str | None:
+    """These come as .txt, .tsv, .gold and worse."""
+    last_cell = lines[0].rpartition("\t")[2]
+    signs = {
+        "aste": "####[([" in lines[0],
+        "asqp": "####[" in lines[0],
+        "acos": ACOS_QUAD.fullmatch(last_cell),
+        "aio": all(line.split()[1:] in (["I"], ["O"]) for line in lines),
+        "bio": "\t" in lines[0] and bio.TAGS.issuperset(last_cell.split()),
+        "sst-trees": re.match(r"\([0-4] \([0-4] ", lines[0]),
+        # Only under its own names: in a .txt file, a leading number may be part of the text.
+        "sst2": suffix in (".train", ".dev", ".test") and all(x[:2] in ("0 ", "1 ") for x in lines),
+    }
+    return next((name for name, holds in signs.items() if holds), None)

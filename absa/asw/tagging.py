@@ -10,6 +10,7 @@ from absa.models.pretrained import Pretrained
 from absa.models.tagger import Tagger
 from absa.records import Example, Extraction
 from absa.settings.asw import TaggerSettings
+from absa.settings.models import Overlong
 
 GROUPS = "groups.jsonl"
 COUNTS = "counts.json"
@@ -24,10 +25,7 @@ def tag_examples(
     examples: Sequence[Example],
 ) -> None:
     """Each lesson is all the opinions on one sentence."""
-    tagger = _trained(folder, source, settings, lessons)
-    write_records(folder / GROUPS, find_groups(tagger, examples))
-    cut = sum(tagger.encoder.slots(example).words_seen < len(example.words) for example in examples)
-    write_json(folder / COUNTS, {"examples_cut": cut})
+    _write_groups(folder, _trained(folder, source, settings, lessons), examples)
 
 
 def train_tagger(
@@ -39,6 +37,18 @@ def train_tagger(
 ) -> None:
     """Keeps the tagger itself, for texts that are not known yet."""
     _trained(folder, source, settings, lessons).save(folder)
+
+
+def apply_tagger(
+    folder: Path, *, model: Path, overlong: Overlong, examples: Sequence[Example]
+) -> None:
+    _write_groups(folder, Tagger.load(model, len(TAGS), overlong), examples)
+
+
+def _write_groups(folder: Path, tagger: Tagger, examples: Sequence[Example]) -> None:
+    write_records(folder / GROUPS, find_groups(tagger, examples))
+    cut = sum(tagger.encoder.slots(example).words_seen < len(example.words) for example in examples)
+    write_json(folder / COUNTS, {"examples_cut": cut})
 
 
 def find_groups(tagger: Tagger, examples: Sequence[Example]) -> list[Extraction]:

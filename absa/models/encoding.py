@@ -3,13 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from absa.base.errors import AbsaError
+from absa.data.words import spaced
 from absa.models.question import ask
 from absa.models.slots import Role, Slots
 from absa.records import Example, Span
@@ -50,7 +50,7 @@ class Encoder:
         self.slots = lru_cache(maxsize=16384)(self._slots)
 
     def _slots(self, example: Example) -> Slots:
-        text, offsets = _spaced(example.words) if self.settings.pre_split else _as_written(example)
+        text, offsets = spaced(example.words) if self.settings.pre_split else _as_written(example)
         before, after, segment = self._frame(ask(self.settings.question, example))
         room = self.limit - len(before) - len(after)
         body: list[_Slot] = []
@@ -142,12 +142,7 @@ class Encoder:
         return [token for token, _ in self._tokens(space + text[start:end])]
 
 
-def _spaced(words: Sequence[str]) -> tuple[str, Sequence[Span]]:
-    starts = accumulate((len(word) + 1 for word in words), initial=0)
-    return " ".join(words), [(at, at + len(word)) for at, word in zip(starts, words, strict=False)]
-
-
-def _as_written(example: Example) -> tuple[str, Sequence[Span]]:
+def _as_written(example: Example) -> tuple[str, tuple[Span, ...]]:
     return example.text, example.offsets
 
 

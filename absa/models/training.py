@@ -1,4 +1,4 @@
-"""The training loop of classifiers and taggers."""
+"""The training loop of classifiers and extractors."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -33,6 +34,11 @@ class History:
     kept_epoch: int
 
 
+class Loss(Protocol):
+    def __call__(self, chosen: Ints, budget: int, *, mixed: bool) -> None:
+        """Set the network's gradient for the chosen items, in parts of at most `budget` tokens."""
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Seed a new head and dropout, and leave the caller's generators as they were."""
@@ -51,20 +57,36 @@ def fit(
     checkpoints: Path | None = None,
 ) -> History:
     """Train in place. `targets` has a label an item, or a row of tags padded with IGNORED."""
+
+    def loss(chosen: Ints, budget: int, *, mixed: bool) -> None:
+        rows = stack([items[i] for i in chosen])
+        set_gradient(network, rows, targets[chosen], budget, mixed=mixed)
+
+    return descend(network, len(items), loss, recipe, seed, dev_score, checkpoints)
+
+
+def descend(
+    network: Network,
+    count: int,
+    loss: Loss,
+    recipe: Recipe,
+    seed: int,
+    dev_score: Callable[[], float] | None,
+    checkpoints: Path | None,
+) -> History:
+    """Train in place on `count` items."""
     network.requires_grad_(True)
     network.word_embeddings().requires_grad_(not recipe.freeze_word_embeddings)
-    stepper = _Stepper(network, recipe, math.ceil(len(items) / recipe.batch_size))
+    stepper = _Stepper(network, recipe, math.ceil(count / recipe.batch_size))
     state = TrainingState(stepper.weights, stepper.optimizer)
     if checkpoints is not None:
         state.restore(checkpoints)
     while not _finished(state, recipe):
         network.train()
-        order = generator("order", seed, state.epochs_done + 1).permutation(len(items))
-        for step, start in enumerate(range(0, len(items), recipe.batch_size)):
+        order = generator("order", seed, state.epochs_done + 1).permutation(count)
+        for step, start in enumerate(range(0, count, recipe.batch_size)):
             chosen = order[start : start + recipe.batch_size]
-            stepper.step(
-                stack([items[i] for i in chosen]), targets[chosen], state.epochs_done, step
-            )
+            stepper.step(partial(loss, chosen), state.epochs_done, step)
         network.eval()
         state.epochs_done += 1
         if dev_score is not None:
@@ -107,18 +129,18 @@ class _Stepper:
             for part in (network.encoder, network.head)
         ]
         self.weights: list[torch.Tensor] = [weight for part in parts for weight in part]
+        groups = [{"params": parts[0]}, {"params": parts[1]}]
         # With no weight decay this is plain Adam.
-        self.optimizer = torch.optim.AdamW(
-            [{"params": part} for part in parts], weight_decay=recipe.weight_decay, fused=True
-        )
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+        if recipe.head_weight_decay is not None:
+            self.optimizer.param_groups[1]["weight_decay"] = recipe.head_weight_decay
         self._mixed = recipe.mixed_precision and has_bfloat16(self.weights[0].device)
         self._budget = 2 * token_budget(self.weights[0].device)
 
-    def step(self, rows: Rows, targets: Ints, epochs_done: int, step_in_epoch: int) -> None:
+    def step(self, loss: Callable[..., None], epochs_done: int, step_in_epoch: int) -> None:
         step = epochs_done * self._steps_an_epoch + step_in_epoch
         steps = self._recipe.epochs * self._steps_an_epoch
-        work = partial(set_gradient, self._network, rows, targets, mixed=self._mixed)
-        _, self._budget = within_memory(work, self._budget)
+        _, self._budget = within_memory(partial(loss, mixed=self._mixed), self._budget)
         if self._recipe.clip is not None:
             torch.nn.utils.clip_grad_norm_(self.weights, self._recipe.clip)
         for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
@@ -140,6 +162,10 @@ def set_gradient(network: Network, rows: Rows, targets: Ints, budget: int, *, mi
         if network.pooling == "none":
             logits, wanted = logits.flatten(0, 1), wanted[:, : logits.shape[1]].flatten()
         loss = functional.cross_entropy(logits, wanted, ignore_index=IGNORED, reduction="sum")
-        if not loss.isfinite():
-            raise AbsaError("training diverged: the loss is not finite. Lower learning_rate.")
-        (loss / counted).backward()
+        add_gradient(loss / counted)
+
+
+def add_gradient(loss: torch.Tensor) -> None:
+    if not loss.isfinite():
+        raise AbsaError("training diverged: the loss is not finite. Lower learning_rate.")
+    loss.backward()

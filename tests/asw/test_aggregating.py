@@ -8,7 +8,7 @@ from absa.data.words import text_key
 from absa.rationales.selection import rank
 from absa.records import Group
 from absa.settings.asw import Aggregation, TaggerSettings
-from absa.study.extracting import tagging_jobs, usable_lessons
+from absa.study.extractor_jobs import tagging_jobs, usable_lessons
 from helpers import MINILM, example
 
 # This mobile phone is too expensive and not fashionable .

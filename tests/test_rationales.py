@@ -3,19 +3,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa.rationales.conditions import kept_words
-from absa.rationales.selection import rank, ranking, rationale_size
+from absa.rationales.conditions import blanked, kept_words
+from absa.rationales.selection import rank, ranking, rationale_size, top_words
 from absa.records import Saliency
 from absa.saliency.random import random_scores
 from absa.settings.names import parse_condition
 from absa.settings.rationale import RationaleSettings
+from absa.study.controls import trapezoid_weights
+from absa.study.recursion import drop_more
 from helpers import example
 
 
 def kept(name, examples, rankings=None):
-    return [
-        set(row.kept) for row in kept_words(parse_condition(name), examples, rankings, "nearest")
-    ]
+    condition = parse_condition(name)
+    chosen = {
+        n: top_words(r, condition.thousandths, "nearest") for n, r in (rankings or {}).items()
+    }
+    return [set(row.kept) for row in kept_words(condition, examples, chosen, seed=1)]
 
 
 @pytest.mark.parametrize(
@@ -79,3 +83,33 @@ def test_conditions_without_a_method():
     assert kept("drop-human", examples) == [{1, 2, 3}, {0, 1, 3}, everything]
     assert kept("keep-union", examples) == [{0, 2}, {0, 2}, set()]
     assert kept("drop-union", examples) == [{1, 3}, {1, 3}, everything]
+
+
+def test_matched_random_words_are_as_many_but_fall_anywhere():
+    examples = [
+        example("a b c d e f", id=str(n), rationales=(tuple(range(n % 5)),)) for n in range(300)
+    ]
+    chosen = kept("keep-random-as-human", examples)
+    assert [len(words) for words in chosen] == [len(each.human) for each in examples]
+    assert all(75 < sum(word in words for words in chosen) < 125 for word in range(6))
+    assert kept("drop-random-as-human", examples) == [set(range(6)) - words for words in chosen]
+
+
+def test_a_pattern_shows_the_places_of_the_words_and_nothing_else():
+    texts = [example(t, id="", sentence="", rationales=((1,),)) for t in ("so good!", "a bad egg")]
+    assert kept("pattern-human", texts) == [{1}, {1}]
+    assert blanked(texts[0]) == blanked(texts[1])
+
+
+def test_a_recursive_step_never_brings_a_word_back():
+    # Words 0 and 3 are gone, and word 5 lies past what the model reads.
+    assert drop_more((1, 2, 4, 5), order=(0, 4, 3, 1, 2), total=3) == (1, 2, 5)
+    assert drop_more((1, 2, 4, 5), order=(0, 4, 3, 1, 2), total=2) == (1, 2, 4, 5)
+
+
+@given(st.dictionaries(st.integers(1, 999), st.floats(-50, 50), min_size=1, max_size=5))
+def test_the_area_is_that_of_the_trapezoids(heights):
+    lengths = sorted(heights)
+    values = [heights[length] for length in lengths]
+    area = np.trapezoid([0, *values, 0], [0, *lengths, 1000]) / 1000
+    assert np.dot(trapezoid_weights(lengths), values) == pytest.approx(area, abs=1e-9)

@@ -29,6 +29,14 @@ def read_json(path: Path) -> dict[str, Any]:
     return _parse(path.read_bytes(), str(path))
 
 
+def write_record(path: Path, record: object) -> None:
+    write_json(path, _adapter(type(record)).dump_python(record))
+
+
+def read_record(path: Path, kind: type[Record]) -> Record:
+    return _record(path.read_bytes(), kind, str(path))
+
+
 def write_records(path: Path, records: Iterable[object]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="\n") as file:
@@ -38,15 +46,16 @@ def write_records(path: Path, records: Iterable[object]) -> None:
 
 
 def read_records(path: Path, kind: type[Record]) -> list[Record]:
-    records = []
     with path.open("rb") as file:
-        for number, line in enumerate(file, start=1):
-            where = f"{path}, line {number}"
-            try:
-                records.append(_adapter(kind).validate_python(_parse(line, where)))
-            except ValidationError as error:
-                raise AbsaError(f"{where}: not a stored {kind.__name__} record.") from error
-    return records
+        return [_record(line, kind, f"{path}, line {n}") for n, line in enumerate(file, start=1)]
+
+
+def _record(text: bytes, kind: type[Record], where: str) -> Record:
+    try:
+        record: Record = _adapter(kind).validate_python(_parse(text, where))
+    except ValidationError as error:
+        raise AbsaError(f"{where}: not a stored {kind.__name__} record.") from error
+    return record
 
 
 def _adapter(kind: type) -> TypeAdapter[Any]:

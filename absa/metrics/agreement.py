@@ -23,6 +23,19 @@ def counts_by_size(example: Example, ranked: Indices, function_words: Collection
     return np.stack([hits, misses, (content & marked).sum() - hits], axis=1)
 
 
+def weighted_counts(
+    example: Example, chosen: Collection[int], function_words: Collection[str]
+) -> tuple[float, float, float]:
+    """One item's part in the sums, for any choice of words."""
+    words = example.words
+    ours, theirs = (
+        {index for index in each if words[index].lower() not in function_words}
+        for each in (chosen, example.human)
+    )
+    count = len(words)
+    return len(ours & theirs) / count, len(ours - theirs) / count, len(theirs - ours) / count
+
+
 def f_score(counts: Floats | Ints) -> Floats:
     """The harmonic mean of precision and recall, over the last axis. Empty matches empty."""
     hits, false_positives, false_negatives = np.moveaxis(counts, -1, 0)

@@ -21,6 +21,9 @@ class Estimate(NamedTuple):
     low: float | None
     high: float | None
 
+    def rounded(self) -> list[float | None]:
+        return [None if each is None else round(each, 2) for each in self]
+
 
 class Bootstrap:
     """Every series has a value for each of the same examples, and gets the same resamples."""
@@ -39,12 +42,18 @@ class Bootstrap:
         self._means = dict(zip(series, means.T, strict=True))
 
     def mean(self, name: str) -> Estimate:
-        return self._estimate(self._means[name])
+        return self.estimate(self._means[name])
 
     def difference(self, name: str, other: str) -> Estimate:
-        return self._estimate(self._means[name] - self._means[other])
+        return self.estimate(self._means[name] - self._means[other])
 
-    def _estimate(self, means: Floats) -> Estimate:
+    def resampled(self, name: str) -> Floats:
+        """The series' mean in the sample, and then in each resample."""
+        means: Floats = self._means[name]
+        return means
+
+    def estimate(self, means: Floats) -> Estimate:
+        """Of any function of resampled means."""
         count = self.sentences
         if count < FEWEST_SENTENCES:
             return Estimate(float(means[0]), None, None)

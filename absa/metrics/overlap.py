@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from absa.records import Indices
+import numpy as np
+
+from absa.metrics.shapes import spans
+from absa.records import Floats, Indices
 
 
 def token_f1(chosen: Collection[int], rationales: Sequence[Indices]) -> float:
@@ -26,3 +29,20 @@ def average_precision(ranked: Indices, marked: Collection[int]) -> float:
     """The mean precision at the rank of each marked word. One that has no rank adds 0."""
     ranks = [rank for rank, word in enumerate(ranked, start=1) if word in marked]
     return sum(hits / rank for hits, rank in enumerate(ranks, start=1)) / len(marked)
+
+
+def span_matches(chosen: Collection[int], marked: Collection[int]) -> tuple[float, float]:
+    """ERASER's precision and recall, where spans match at an intersection over union of 0.5."""
+    ours, theirs = ([set(range(*span)) for span in spans(words)] for words in (chosen, marked))
+    hits = sum(any(2 * len(a & b) >= len(a | b) for b in theirs) for a in ours)
+    return (hits / len(ours), hits / len(theirs)) if hits else (0.0, 0.0)
+
+
+def area_under_precision(scores: Floats, marked: Collection[int], words: int) -> float:
+    """ERASER's AUPRC, by trapezoids. Words past the last score rank below all others."""
+    # Only now: it takes a second to import, and few studies ask for this measure.
+    from sklearn.metrics import auc, precision_recall_curve
+
+    padded = np.pad(scores, (0, words - len(scores)), constant_values=scores.min() - 1)
+    precision, recall, _ = precision_recall_curve(np.isin(np.arange(words), [*marked]), padded)
+    return float(auc(recall, precision))

@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from absa.records import Example
+from absa.records import Example, Span
 
 SPAN_BINS = ("0", "1", "2", "3", "4+")
 BUCKETS = ("both", "method_only", "human_only", "neither")
 
 
-def span_count(words: Collection[int]) -> int:
-    """The number of unbroken runs."""
-    return sum(word - 1 not in words for word in words)
+def spans(words: Collection[int]) -> list[Span]:
+    """The unbroken runs, each with its end excluded."""
+    chosen = set(words)
+    starts = sorted(word for word in chosen if word - 1 not in chosen)
+    ends = sorted(word + 1 for word in chosen if word + 1 not in chosen)
+    return list(zip(starts, ends, strict=True))
 
 
 def span_shares(rationales: Sequence[Collection[int]]) -> dict[str, float]:
     """The percentage of rationales in each of SPAN_BINS."""
-    counts = Counter(min(span_count(words), len(SPAN_BINS) - 1) for words in rationales)
+    counts = Counter(min(len(spans(words)), len(SPAN_BINS) - 1) for words in rationales)
     return {name: round(100 * counts[i] / len(rationales), 2) for i, name in enumerate(SPAN_BINS)}
 
 

@@ -2,35 +2,48 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from absa.rationales.selection import top_words
+from absa.base.seeding import generator
+from absa.data.words import spaced
 from absa.records import Example, Indices, KeptWords
 from absa.settings.names import Condition
-from absa.settings.rationale import Rounding
+
+# Stands for every word under a pattern condition. Any vocabulary has it, and it tells nothing.
+_BLANK = "x"
 
 
 def kept_words(
-    condition: Condition,
-    examples: Sequence[Example],
-    rankings: Mapping[str, Indices],
-    rounding: Rounding,
+    condition: Condition, examples: Sequence[Example], by_method: Mapping[str, Indices], seed: int
 ) -> list[KeptWords]:
-    """`rankings`, by example id, are those of the condition's method. Drop is keep's complement."""
+    """`by_method` has the words that the condition's method chose. Drop is keep's complement."""
     chosen: Sequence[Collection[int]]
-    if condition.thousandths is not None:
-        chosen = [top_words(rankings[e.id], condition.thousandths, rounding) for e in examples]
+    if condition.method is not None:
+        chosen = [by_method[example.id] for example in examples]
     elif condition.human == "human":
         chosen = [example.human for example in examples]
     elif condition.human == "union":
         chosen = _unions(examples)
     else:
         chosen = [() for _ in examples]
+    if condition.matched:
+        chosen = [
+            generator("matched", seed, e.id).permutation(len(e.words))[: len(words)].tolist()
+            for e, words in zip(examples, chosen, strict=True)
+        ]
     # Full is what is left when no word is dropped, and none when no word is kept.
-    keep = condition.action in ("keep", "none")
+    keep = condition.action in ("keep", "pattern", "none")
     return [
         KeptWords(id=e.id, kept=tuple(i for i in range(len(e.words)) if (i in words) == keep))
         for e, words in zip(examples, chosen, strict=True)
     ]
+
+
+def blanked(example: Example) -> Example:
+    """With nothing left of its text but the number of words, for a mask to draw a pattern on."""
+    words = (_BLANK,) * len(example.words)
+    text, offsets = spaced(words)
+    return replace(example, text=text, words=words, offsets=offsets)
 
 
 def _unions(examples: Sequence[Example]) -> list[set[int]]:

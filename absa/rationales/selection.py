@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from absa.base.seeding import generator
-from absa.records import Indices, Ints, Saliency
+from absa.records import Floats, Indices, Ints, Saliency
 from absa.settings.names import parse_method
-from absa.settings.rationale import RationaleSettings, Rounding
+from absa.settings.rationale import Ranking, Rounding
 
 
 def rationale_size(words: int, thousandths: int | Ints, rounding: Rounding) -> Ints:
@@ -24,11 +24,14 @@ def rank(scores: Sequence[float], ties: str, example_id: str) -> Indices:
     return tuple(order.tolist())
 
 
-def ranking(saliency: Saliency, settings: RationaleSettings) -> Indices:
+def strengths(saliency: Saliency, settings: Ranking) -> Floats:
     """Aggregated scores keep their sign: aggregation raises a word by making its score larger."""
     by_size = settings.sign == "absolute" and parse_method(saliency.method).extractor is None
-    scores = [abs(score) for score in saliency.scores] if by_size else saliency.scores
-    return rank(scores, settings.ties, saliency.id)
+    return np.abs(saliency.scores) if by_size else np.array(saliency.scores)
+
+
+def ranking(saliency: Saliency, settings: Ranking) -> Indices:
+    return rank(strengths(saliency, settings).tolist(), settings.ties, saliency.id)
 
 
 def top_words(ranked: Indices, thousandths: int, rounding: Rounding) -> Indices:

@@ -10,6 +10,8 @@ from absa.settings.section import Count, Distinct, Name, Section
 PUBLIC = "public:"
 TRAIN = "train"
 TEST = "test"
+# The training examples that selectors learn from.
+FITTING = "fitting"
 
 Format = Literal[
     "csv", "xlsx", "json", "text", "semeval", "aio", "asqp", "acos",
@@ -38,6 +40,8 @@ class Source(Section):
     format: Format | None = None
     encoding: str | None = None
     domain: str | None = None
+    # For the examples that name none.
+    aspect: str | None = None
     aspects: Literal["all", "terms", "categories"] = "all"
     sheet: str | None = None
     columns: dict[str, str] = {}
@@ -58,14 +62,15 @@ class DataSettings(Section):
     train: Dataset
     evaluation: Annotated[dict[Name, Dataset], Field(min_length=1)]
     dev_share: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    fitting_limit: Count = 1000
     require_rationales: bool = False
     overlap: Literal["remove", "keep"] = "remove"
     function_word_treebanks: list[FileName] = []
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if TRAIN in self.evaluation:
-            raise ValueError(f"an evaluation set cannot be called '{TRAIN}'")
+        if taken := {TRAIN, FITTING} & set(self.evaluation):
+            raise ValueError(f"an evaluation set cannot be called '{min(taken)}'")
         if both := set(self.labels) & set(self.skip_labels):
             raise ValueError(f"'{min(both)}' is in both labels and skip_labels")
         return self

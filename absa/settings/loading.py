@@ -1,6 +1,6 @@
 """Reading params.yaml, with a message for each mistake in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,18 +13,8 @@ from absa.settings.params import Params
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
-# The schema can describe more than this version runs. These are the parts that it runs.
-RUNNABLE: dict[str, set[str | None]] = {
-    "format": {None, "csv", "xlsx", "json", "text", "semeval", "aio", "asqp", "acos"},
-    "extractor kind": {"tagger"},
-    "selector kind": set(),
-    "condition kind": {"full", "none", "keep", "drop"},
-    "metric": {"agreement"},
-    "language": {"en"},
-}
 
-
-def read_params(path: Path) -> Params:
+def load_params(path: Path) -> Params:
     """Validate a file against the schema."""
     try:
         # YAML 1.2, as DVC writes it: 1e-05 is a number.
@@ -36,15 +26,6 @@ def read_params(path: Path) -> Params:
     except ValidationError as error:
         problems = "".join(f"\n  {describe(problem)}" for problem in error.errors())
         raise AbsaError(f"{path} needs mending:{problems}") from None
-
-
-def load_params(path: Path) -> Params:
-    """Validate a file, and refuse it before any work if a part of it cannot run."""
-    params = read_params(path)
-    missing = {f"{what} '{name}'" for what, name in _parts(params) if name not in RUNNABLE[what]}
-    if missing:
-        raise AbsaError(f"{path}: this version cannot run {', '.join(sorted(missing))}.")
-    return params
 
 
 def validated(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
@@ -75,16 +56,3 @@ def describe(problem: Mapping[str, Any]) -> str:
     else:
         message = f"{problem['msg']}, not {problem['input']!r}"
     return f"{'.'.join(map(str, location))}: {message}" if location else message
-
-
-def _parts(params: Params) -> Iterator[tuple[str, str | None]]:
-    datasets = [params.data.train, *params.data.evaluation.values()]
-    for extractor in params.asw.extractors.values():
-        yield "extractor kind", extractor.kind
-        if extractor.kind == "tagger" and extractor.train:
-            datasets.append(extractor.train)
-    yield from (("format", source.format) for each in datasets for source in each.sources)
-    yield from (("selector kind", each.kind) for each in params.rationale.selectors.values())
-    yield from (("condition kind", each.action) for each in params.conditions())
-    yield from (("metric", name) for name in params.evaluate.metrics)
-    yield "language", params.data.language

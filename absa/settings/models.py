@@ -35,6 +35,7 @@ class Recipe(Section):
     learning_rate: Positive = 1e-4
     head_learning_rate: Positive | None = None
     weight_decay: Annotated[float, Field(ge=0)] = 0.0
+    head_weight_decay: Annotated[float, Field(ge=0)] | None = None
     warmup: Share = 0.1
     schedule: Literal["linear", "constant"] = "linear"
     clip: Positive | None = None

@@ -1,7 +1,7 @@
 """The grammar of method and condition names, such as `lime+asw` and `keep-lime-25`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from absa.base.errors import suggest
 
@@ -9,6 +9,7 @@ BASE_METHODS = (
     "random", "gradient", "lime", "integrated-gradients", "attention", "occlusion", "kernel-shap",
 )  # fmt: skip
 HUMAN_SOURCES = ("human", "union")
+MATCHED = "random-as-"
 
 
 @dataclass(frozen=True)
@@ -33,35 +34,52 @@ def parse_method(name: str) -> Method:
 @dataclass(frozen=True)
 class Condition:
     name: str
-    # full, none, keep, drop or pattern.
+    # full, none, keep, drop, pattern or recursive.
     action: str
     # One of HUMAN_SOURCES, when people chose the words.
     human: str | None = None
     method: str | None = None
     thousandths: int | None = None
     selector: str | None = None
+    # Random words, as many in each text as the method or people chose.
+    matched: bool = False
 
     @property
     def needs_scores(self) -> bool:
         """Whether its masks come from the saliency stage; random ones need no model."""
-        return self.method not in (None, "random")
+        return self.method not in (None, "random") or self.selector is not None
 
 
 def parse_condition(name: str) -> Condition:
     if name in ("full", "none"):
         return Condition(name, name)
     action, _, rest = name.partition("-")
-    method, _, length = rest.rpartition("-")
-    if action in ("keep", "drop", "pattern"):
-        if rest in HUMAN_SOURCES:
-            return Condition(name, action, human=rest)
-        if method and re.fullmatch(r"100|[1-9]?[0-9](\.[1-9])?", length):
-            parse_method(method)
-            return Condition(name, action, method=method, thousandths=round(float(length) * 10))
-        if method and length.isidentifier():
-            parse_method(method)
-            return Condition(name, action, method=method, selector=length)
-    raise ValueError(
-        f"unknown condition '{name}'. Write full, none, or keep- or drop- and then human, union "
-        "or a method and a percentage, as in keep-lime-25"
-    )
+    condition = _choice(Condition(name, action, matched=rest.startswith(MATCHED)), rest)
+    if condition is None or action not in ("keep", "drop", "pattern", "recursive"):
+        raise ValueError(
+            f"unknown condition '{name}'. Write full, none, or keep- or drop- and then human, "
+            "union or a method and a percentage, as in keep-lime-25"
+        )
+    if action == "recursive" and (
+        condition.matched or condition.thousandths is None or not condition.needs_scores
+    ):
+        raise ValueError(
+            f"'{name}' cannot be explained again: recursive- takes a method other than random "
+            "and a percentage, as in recursive-lime-25"
+        )
+    return condition
+
+
+def _choice(condition: Condition, words: str) -> Condition | None:
+    """The condition with what `words` says of the words that it chooses."""
+    words = words.removeprefix(MATCHED)
+    if words in HUMAN_SOURCES:
+        return replace(condition, human=words)
+    method, _, length = words.rpartition("-")
+    is_percentage = re.fullmatch(r"100|[1-9]?[0-9](\.[1-9])?", length)
+    if not method or not (is_percentage or length.isidentifier()):
+        return None
+    parse_method(method)
+    if is_percentage:
+        return replace(condition, method=method, thousandths=round(float(length) * 10))
+    return replace(condition, method=method, selector=length)

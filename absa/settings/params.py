@@ -10,7 +10,7 @@ from absa.settings.asw import AswSettings
 from absa.settings.data import TEST, DataSettings
 from absa.settings.models import ClassifierSettings
 from absa.settings.names import Condition, parse_condition, parse_method
-from absa.settings.rationale import RationaleSettings
+from absa.settings.rationale import RationaleSettings, SelectorName, SelectorSettings
 from absa.settings.saliency import SaliencySettings
 from absa.settings.section import Count, Distinct, Name, Section, Seeds
 
@@ -38,10 +38,22 @@ class RetrainBlock(Section):
     keep_weights: bool = False
 
 
+class RboSettings(Section):
+    form: Literal["average", "truncated", "extrapolated"] = "average"
+    # The average overlap has no use for it.
+    p: Annotated[float, Field(gt=0, lt=1)] = 0.9
+
+
 class EvaluateSettings(Section):
     metrics: Annotated[list[Metric], Distinct] = ["agreement"]
     headline: MethodName | None = None
     top_words: Count = 10
+    rbo: RboSettings = RboSettings()
+
+    @property
+    def ranked_metrics(self) -> list[Metric]:
+        """Those of Li et al. and of ERASER, which share a table."""
+        return [name for name in self.metrics if name != "agreement"]
 
 
 class ReportSettings(Section):
@@ -60,6 +72,7 @@ class Params(Section):
     saliency: SaliencySettings
     asw: AswSettings
     rationale: RationaleSettings
+    selectors: dict[SelectorName, SelectorSettings]
     retrain: list[RetrainBlock]
     evaluate: EvaluateSettings
     report: ReportSettings
@@ -79,14 +92,24 @@ class Params(Section):
             if extractor is not None:
                 self.asw.extractor_name(extractor)
         for condition in self.conditions():
-            if condition.selector and condition.selector not in self.rationale.selectors:
+            if condition.selector and condition.selector not in self.selectors:
                 raise ValueError(
-                    f"'{condition.name}' ends in neither a percentage nor a name from "
-                    "rationale.selectors"
+                    f"'{condition.name}' ends in neither a percentage nor a name from selectors"
                 )
         headline = self.evaluate.headline
         if headline is not None and headline not in self.methods:
             raise ValueError(f"evaluate.headline: '{headline}' is not listed under methods")
+        return self
+
+    @model_validator(mode="after")
+    def _results_have_their_controls(self) -> Self:
+        if self.selectors and not any(each.kind == "fixed" for each in self.selectors.values()):
+            raise ValueError(
+                "selectors are compared with a fixed length. Add one, such as "
+                "`fixed: {kind: fixed, value: 25}`"
+            )
+        if (self.selectors or self.evaluate.ranked_metrics) and "random" not in self.methods:
+            raise ValueError("selectors and these metrics need a control. Add random to methods")
         return self
 
     @model_validator(mode="after")

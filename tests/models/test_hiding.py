@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from absa.models.classifier import Query
+from absa.models.hiding import hide
+from absa.saliency.methods import explain
+from absa.settings.saliency import SaliencySettings
+from helpers import example, tiny_classifier
+
+OPINION = example("I don't like the unbelievably salty soup, it's cold!!", aspect="food")
+
+
+@pytest.mark.parametrize("removal", ["mask", "delete"])
+@pytest.mark.parametrize(("architecture", "pre_split"), [("bert", True), ("roberta", False)])
+def test_the_remainder_is_answered_as_the_whole_with_words_hidden(architecture, pre_split, removal):
+    random = np.random.default_rng(0)
+    classifier = tiny_classifier(architecture, pre_split=pre_split)
+    whole = classifier.encoder.slots
+    for _ in range(8):
+        classifier.encoder.slots = whole
+        left = random.random(len(OPINION.words)) < 0.6
+        masks = np.vstack([left, left & (random.random((5, len(left))) < 0.7)])
+        [expected] = classifier.probabilities([Query(OPINION, masks)], removal)
+        kept = {OPINION.id: tuple(np.flatnonzero(left).tolist())}
+        [remainder] = hide(classifier.encoder, [OPINION], kept, removal)
+        [found] = classifier.probabilities([Query(remainder, masks[:, left])], removal)
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+        [record] = explain(classifier, [remainder], "gradient", SaliencySettings(), seed=0)
+        assert len(record.scores) == left.sum()
+        assert min(record.scores) > 0
+
+
+def test_each_remaining_word_is_linked_to_its_own_tokens():
+    classifier = tiny_classifier()
+    [remainder] = hide(classifier.encoder, [OPINION], {OPINION.id: (3, 5, 7)}, "mask")
+    slots = classifier.encoder.slots(remainder)
+    ids = slots.unmasked().ids[0]
+    spelt = [
+        classifier.tokenizer.decode(ids[slots.links[slots.links[:, 1] == w, 0]]) for w in range(3)
+    ]
+    assert spelt == ["like", "unbelievably", "soup"]
+
+
+def test_an_example_with_no_word_left_is_not_explained():
+    assert hide(tiny_classifier().encoder, [OPINION], {OPINION.id: ()}, "delete") == []

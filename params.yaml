@@ -58,6 +58,9 @@ asw:
 rationale:
   length: 25  # percent of the words, for span counts and word clouds
 
+# Rules that give each text its own length. studies/restaurants compares them.
+selectors: {}
+
 # Each condition is one more training from the pretrained weights.
 # keep-M-L shows only the top L% of the words by method M; drop-M-L shows the rest.
 retrain:

@@ -87,16 +87,32 @@ def explain(
     queries: int | None = None,
     precision: float | None = None,
     seed: int = 0,
-    length: float = 25,
+    selector: str | PathLike[str] | None = None,
+    length: float | None = None,
+    span_cost: float = 0,
     removal: str | None = None,
     asw_train: Sequence[Example] | None = None,
+    asw_groups: str = "aspect",
+    asw_order: str = "aspect-first",
     progress: bool = False,
 ) -> "Explanations":
     """Score each word of each text for the label that the model predicts.
 
-    The rationale is the `length` percent of the words that speak most for that label.
+    The rationale is the words that speak most for that label: as many as `selector` says, or
+    `length` percent of them.
     """
-    settings = _settings(method, queries, precision, seed, length, removal)
+    settings = _settings(
+        method,
+        queries=queries,
+        precision=precision,
+        seed=seed,
+        selector=fspath(selector) if isinstance(selector, PathLike) else selector,
+        length=length,
+        span_cost=span_cost,
+        removal=removal,
+        asw_groups=asw_groups,
+        asw_order=asw_order,
+    )
     given = as_examples(examples, aspect, domain)
 
     from absa.audit.audit import Audit
@@ -127,10 +143,23 @@ def evaluate(
     length: float = 25,
     removal: str | None = None,
     asw_train: Sequence[Example] | None = None,
+    asw_groups: str = "aspect",
+    asw_order: str = "aspect-first",
     progress: bool = False,
 ) -> "Evaluation":
     """Compare methods with random scores: on faithfulness, and on agreement with people."""
-    settings = _settings(method, queries, precision, seed, length, removal)
+    # One length for all, since a longer rationale is more comprehensive whoever picks it.
+    settings = _settings(
+        method,
+        queries=queries,
+        precision=precision,
+        seed=seed,
+        selector="fixed",
+        length=length,
+        removal=removal,
+        asw_groups=asw_groups,
+        asw_order=asw_order,
+    )
     if isinstance(examples, str | PathLike):
         raise AbsaError(f"evaluate takes a list of texts, or absa.read({str(examples)[:60]!r}).")
     given = as_examples(examples, aspect, domain)
@@ -148,14 +177,6 @@ def _loaded(model: Model | ModelSource) -> Model:
     return model if isinstance(model, Model) else load(model)
 
 
-def _settings(
-    method: str | Sequence[str],
-    queries: int | None,
-    precision: float | None,
-    seed: int,
-    length: float,
-    removal: str | None,
-) -> AuditSettings:
+def _settings(method: str | Sequence[str], **given: Any) -> AuditSettings:
     methods = [method] if isinstance(method, str) else list(method)
-    given = {"queries": queries, "precision": precision, "length": length, "removal": removal}
-    return validated(AuditSettings, {"methods": methods, "seed": seed, **given})
+    return validated(AuditSettings, {"methods": methods, **given})

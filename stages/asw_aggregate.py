@@ -8,11 +8,8 @@ from absa.study.aggregating import write_aggregated
 
 
 def stage(params: Params) -> None:
-    wanted = plan.wanted_scores(
-        params.classifiers, params.seeds, params.methods, params.data.evaluation, params.retrain
-    )
-    for scores, extractor in plan.aggregated_scores(wanted, params.asw).items():
-        write_aggregated(scores, extractor, params.asw.aggregation)
+    for scores, asked in plan.aggregated_scores(plan.Wanted.of(params).scores()).items():
+        write_aggregated(scores, asked, params.asw)
 
 
 if __name__ == "__main__":

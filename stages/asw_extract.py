@@ -9,12 +9,12 @@ from absa.study.extracting import Extracting
 
 
 def stage(params: Params) -> None:
-    wanted = plan.wanted_scores(
-        params.classifiers, params.seeds, params.methods, params.data.evaluation, params.retrain
-    )
+    wanted = plan.Wanted.of(params).scores()
     for name, sets in plan.extracted_sets(wanted, params.asw).items():
-        extracting = Extracting(name, params.asw.extractors[name], sets)
-        extracting.write(run_jobs(extracting.jobs))
+        extracting = Extracting(name, params.asw, sets, params.data.language)
+        for jobs in extracting.rounds:
+            run_jobs(jobs)
+        extracting.write()
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from absa.study.masking import Masks
 
 def stage(params: Params) -> None:
     masks = Masks(params.rationale)
-    for each in plan.retrainings(params.retrain, params.seeds):
+    for each in plan.masked_at_once(plan.retrainings(params.retrain, params.seeds)):
         masks.write(each)
 
 

@@ -4,32 +4,29 @@ from _stage import run
 
 from absa.base.progress import say
 from absa.base.storage import write_json, write_records
-from absa.settings.data import TRAIN
+from absa.settings.data import FITTING, TRAIN
 from absa.settings.params import Params
 from absa.study import layout, plan, prepare
+from absa.study.extractor_data import write_extractor_data
 
 
 def stage(params: Params) -> None:
     runs = plan.retrainings(params.retrain, params.seeds)
     sets = prepare.prepare_sets(params.data)
     prepare.check_human_conditions(runs, sets)
-    lessons = {
-        name: prepare.prepare_lessons(name, extractor.train, sets)
-        for name, extractor in params.asw.extractors.items()
-        if extractor.kind == "tagger" and extractor.train
-    }
+    learners = [name for name, each in params.selectors.items() if each.supervised]
+    fitting = prepare.fitting_set(sets[TRAIN].examples, params.data.fitting_limit, learners)
+    write_records(layout.examples_file(FITTING), fitting)
     for name, each in sets.items():
         write_records(layout.examples_file(name), each.examples)
         say(f"{name}: {len(each.examples)} opinions, {each.left_out.total()} left out")
-    for name, each in lessons.items():
-        write_records(layout.lessons_file(name), each.examples)
     for seed in {*params.seeds, *(each.seed for each in runs)}:
         dev = prepare.dev_split(sets[TRAIN].examples, params.data.dev_share, seed)
         write_json(layout.dev_file(seed), {"ids": dev})
     write_json(layout.FUNCTION_WORDS, {"words": prepare.function_words(params.data, sets.values())})
     counts = {
         "sets": {name: each.counts() for name, each in sets.items()},
-        "extractor_sets": {name: each.counts() for name, each in lessons.items()},
+        "extractor_sets": write_extractor_data(params.asw, sets),
     }
     write_json(layout.DATA_COUNTS, counts)
 

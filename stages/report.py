@@ -5,22 +5,31 @@ from _stage import run
 from absa.base.progress import say
 from absa.report.figures import draw_figures
 from absa.report.findings import read_findings
+from absa.report.fonts import require_chinese_font
+from absa.report.heat_map import heat_map
 from absa.report.markdown_page import markdown_page
-from absa.report.study_page import study_page
+from absa.report.study_page import study_cases, study_page
 from absa.settings.params import Params
 from absa.study import layout
 
 
 def stage(params: Params) -> None:
+    if params.data.language == "zh":
+        require_chinese_font()
     findings = read_findings()
     figures = draw_figures(findings, params.report)
     for name, image in figures.items():
         (layout.PLOTS / name).write_bytes(image)
     markdown = markdown_page(findings, list(figures), params.report.note)
     (layout.PLOTS / "README.md").write_text(markdown, encoding="utf-8")
-    study_page(findings, figures, params).write(layout.REPORT)
+    cases = study_cases(params)
+    # They quote the corpus, so they stay out of what git keeps.
+    for name, each in cases.items() if params.evaluate.ranked_metrics else ():
+        figures[file := f"heat-map-{name.replace(', ', '-')}.png"] = heat_map(each)
+        (layout.HEAT_MAPS / file).write_bytes(figures[file])
+    study_page(findings, figures, cases, params).write(layout.REPORT)
     say(f"Open {layout.REPORT} for the findings, figures and examples.")
 
 
 if __name__ == "__main__":
-    run(stage, layout.PLOTS)
+    run(stage, layout.PLOTS, layout.HEAT_MAPS)

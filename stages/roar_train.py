@@ -4,18 +4,20 @@ from _stage import run
 
 from absa.settings.params import Params
 from absa.study import layout, plan
+from absa.study.recursion import Recursion
 from absa.study.training import Trainings, copy_full, run_into
 
 
 def stage(params: Params) -> None:
-    to_train = []
-    for each in plan.retrainings(params.retrain, params.seeds):
+    runs = plan.retrainings(params.retrain, params.seeds)
+    for each in runs:
         if plan.is_own_model(each, params.seeds):
             copy_full(each)
-        else:
-            to_train.append(each)
     trainings = Trainings(params.classifiers, params.data)
-    run_into(trainings.retrained(to_train, params.rationale.removal))
+    plain = [each for each in runs if plan.is_plain(each, params.seeds)]
+    run_into(trainings.retrained(plain, params.rationale.removal))
+    for chain in plan.recursions(runs):
+        Recursion(trainings, params.saliency, params.asw, params.rationale).run(chain)
 
 
 if __name__ == "__main__":

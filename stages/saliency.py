@@ -8,9 +8,7 @@ from absa.study.explaining import saliency_jobs, write_scores
 
 
 def stage(params: Params) -> None:
-    wanted = plan.wanted_scores(
-        params.classifiers, params.seeds, params.methods, params.data.evaluation, params.retrain
-    )
+    wanted = plan.Wanted.of(params).scores()
     write_scores(saliency_jobs(plan.base_scores(wanted), params.saliency))
 
 

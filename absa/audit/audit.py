@@ -8,12 +8,13 @@ from importlib import metadata
 from typing import Any
 
 from absa.asw.aggregate import aggregated
+from absa.audit.choosing import choose, selector_of
 from absa.audit.model import Model
 from absa.base.errors import AbsaError
 from absa.base.progress import Progress
 from absa.models.classifier import predict
 from absa.models.function import FunctionClassifier
-from absa.rationales.selection import rank, top_words
+from absa.rationales.selection import rank
 from absa.records import Example, Indices, Saliency
 from absa.report.explanation import Explanation, explanation_of
 from absa.saliency.methods import METHODS, explain
@@ -22,6 +23,8 @@ from absa.settings.audit import AuditSettings
 from absa.settings.models import Removal
 from absa.settings.names import parse_method
 from absa.settings.saliency import SaliencySettings
+
+_SELECTOR_SETTINGS = ("kind", "value", "span_cost")
 
 
 class Audit:
@@ -33,6 +36,8 @@ class Audit:
             )
         self.model, self.examples, self.settings = model, examples, settings
         self.removal: Removal = settings.removal or ("mask" if model.can_mask else "delete")
+        self._selector = selector_of(settings)
+        self._aggregation = Aggregation(order=settings.asw_order, groups=settings.asw_groups)
         budget = settings.model_dump(include={"queries", "precision"})
         self._saliency = SaliencySettings.model_validate(
             {"removal": self.removal, "lime": budget, "kernel_shap": budget}
@@ -52,7 +57,7 @@ class Audit:
             # Only now: it brings in transformers, which a function has no need of.
             from absa.audit.extractor import extract
 
-            extractions, note = extract(self.examples, asw_train)
+            extractions, note = extract(self.examples, asw_train, self._aggregation.groups)
             groups = [extraction.groups for extraction in extractions]
             self.notes.append(note)
         scores = self._scores({method.base for method in parsed.values()}, progress)
@@ -61,11 +66,10 @@ class Audit:
             records = scores[method.base]
             if method.extractor is not None:
                 pairs = zip(records, groups, strict=True)
-                records = [aggregated(*pair, name, Aggregation()) for pair in pairs]
-            found[name] = [
-                explanation_of(example, record, self._rationale(record))
-                for example, record in zip(self.examples, records, strict=True)
-            ]
+                records = [aggregated(*pair, name, self._aggregation) for pair in pairs]
+            classifier = self.model.classifier
+            chosen = choose(self._selector, self.examples, records, classifier, self.removal)
+            found[name] = [*map(explanation_of, self.examples, records, chosen)]
         return found
 
     def described(self, methods: Sequence[str]) -> dict[str, Any]:
@@ -78,6 +82,8 @@ class Audit:
             "methods": list(methods),
             "seed": self.settings.seed,
             "length": self.settings.length,
+            "selector": {name: getattr(self._selector, name) for name in _SELECTOR_SETTINGS},
+            "aggregation": self._aggregation.model_dump(),
             "queries": self._saliency.lime.most_queries,
             "saliency": self._saliency.model_dump(),
             "versions": {name: metadata.version(name) for name in ("absa-rationales", "torch")},
@@ -101,9 +107,6 @@ class Audit:
             by_name = {record.id: record for record in records}
             scores[method] = [by_name[name] for name in names]
         return scores
-
-    def _rationale(self, record: Saliency) -> Indices:
-        return top_words(ranked(record.scores), round(10 * self.settings.length), "up")
 
     def _aspect_notes(self) -> Iterator[str]:
         classifier, inputs = self.model.classifier, self.model.inputs

@@ -111,7 +111,8 @@ def prediction_findings(cases: Sequence[Sequence[Explanation]]) -> Iterator[str]
 def _frequent_words(explanations: Iterable[Explanation]) -> Table:
     counts: dict[tuple[str, str], Counter[str]] = {}
     for each in explanations:
-        top = max(each.rationale, key=lambda word: each.scores[word] or 0)
+        seen = [score for score in each.scores if score is not None]
+        top = seen.index(max(seen))
         counts.setdefault((each.method, each.label), Counter())[each.words[top].lower()] += 1
     return Table(
         "Deciding words",

@@ -1,8 +1,10 @@
 """The tagger behind `+asw` outside a study. It is trained once, and kept in the job store."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from absa.asw.bio import TAGS
+from absa.asw.matching import about_the_aspect
 from absa.asw.tagging import find_groups, train_tagger
 from absa.audit.bundle import BUNDLE, SMALL_ENCODER
 from absa.base.errors import AbsaError
@@ -11,12 +13,13 @@ from absa.data.reading import ReadOptions
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
 from absa.models.pretrained import resolve
+from absa.models.sentences import embed_phrases
 from absa.models.tagger import Tagger
 from absa.records import Example, Extraction
-from absa.settings.asw import TaggerSettings
+from absa.settings.asw import MATCHER, Groups, TaggerSettings
 from absa.settings.models import Recipe
 from absa.study import layout
-from absa.study.extracting import usable_lessons
+from absa.study.extractor_jobs import usable_lessons
 
 _SETTINGS = TaggerSettings(
     encoder=SMALL_ENCODER,
@@ -32,7 +35,7 @@ _SETTINGS = TaggerSettings(
 
 
 def extract(
-    examples: Sequence[Example], annotated: Sequence[Example] | None
+    examples: Sequence[Example], annotated: Sequence[Example] | None, groups: Groups
 ) -> tuple[list[Extraction], str]:
     """The groups of each example, and a line on where they come from."""
     origin = "your examples"
@@ -59,6 +62,8 @@ def extract(
         run_jobs([job])
     tagger = Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong)
     found = find_groups(tagger, examples)
+    if groups == "aspect":
+        found = about_the_aspect(examples, found, partial(embed_phrases, resolve(MATCHER)))
     cut = sum(tagger.encoder.slots(each).words_seen < len(each.words) for each in examples)
     note = (
         f"+asw uses a tagger that learnt from {len(lessons)} sentences of {origin}. It found "

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{options.METHOD_HELP} (default: lime occlusion)",
     )
     add("--limit", type=int, metavar="N", help="use a random sample of at most so many examples")
+    add("--length", type=float, default=25, metavar="L", help="%% of words to keep (default: 25)")
     add("--json", action="store_true", help="print the results as one JSON object")
     options.add_explaining(parser)
     options.add_reading(parser)

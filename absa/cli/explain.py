@@ -22,6 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print a JSON line for each text and method")
     add("--export", type=Path, metavar="FILE", help="write an .xlsx or .csv sheet")
     add("--eraser", type=Path, metavar="FILE", help="write ERASER's JSON lines")
+    add = parser.add_argument_group("the rationale").add_argument
+    add(
+        "--selector",
+        metavar="KIND[:VALUE]",
+        help="how many words to keep: threshold (the default), elbow, sufficient, fixed, or a "
+        "study's .json file",
+    )
+    add("--length", type=float, metavar="L", help="keep this %% of the words instead")
+    add("--span-cost", type=float, default=0, metavar="C", help="prefer fewer spans, as with 0.3")
     options.add_explaining(parser)
     options.add_reading(parser)
 
@@ -42,7 +51,7 @@ def run(arguments: Namespace) -> None:
         check_sheet_name(arguments.export)
     if arguments.eraser and len(methods) > 1:
         raise AbsaError("an ERASER file holds one method. Give one --method.")
-    keywords = options.explaining_keywords(arguments, methods)
+    keywords = options.explaining_keywords(arguments, methods, "selector", "span_cost")
     if arguments.input:
         examples = options.read(arguments.input, arguments).examples
     else:

@@ -36,6 +36,17 @@ class Job:
     def entry(self) -> Entry:
         return Entry(self.function.__name__, self.key)
 
+    def has_inputs(self) -> bool:
+        """Until the files that it reads exist, a job has no key."""
+        return all(value.exists() for value in self.inputs.values() if isinstance(value, Path))
+
+    def is_done(self) -> bool:
+        return self.has_inputs() and self.entry.is_finished()
+
+    def expected_result(self) -> Path:
+        """For a job that reads this one's result. The folder exists only once this is done."""
+        return (self.entry if self.has_inputs() else Entry(self.function.__name__, "none")).result
+
 
 def _plain(value: object) -> object:
     if isinstance(value, Path):

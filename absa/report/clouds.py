@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from matplotlib import font_manager
 from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
+from absa.report.fonts import font_for
 from absa.report.style import BLUE, BUCKET_TITLES, GREEN, GREY, VERMILION
 
 
@@ -21,7 +21,7 @@ def word_clouds(title: str, buckets: Mapping[str, Mapping[str, float]], most: in
         axes.set_axis_off()
         if counts:
             cloud = WordCloud(
-                font_path=font_manager.findfont("DejaVu Sans"),
+                font_path=font_for("".join(counts)),
                 width=520,
                 height=280,
                 max_words=most,

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from absa.metrics.verdicts import CONTROL, MEASURES, Score
 from absa.report.style import GREY, STYLE, method_colour, png
-from absa.report.table import Table
+from absa.report.table import Table, with_interval
 
 
 def score_tables(scores: Sequence[Score]) -> Iterator[Table]:
@@ -22,11 +22,11 @@ def score_tables(scores: Sequence[Score]) -> Iterator[Table]:
             [
                 [
                     row.method,
-                    _with_interval(row.mean, row.low, row.high, ".1f"),
+                    with_interval((row.mean, row.low, row.high)),
                     ""
                     if row.method == CONTROL
-                    else _with_interval(
-                        row.difference, row.difference_low, row.difference_high, "+.1f"
+                    else with_interval(
+                        (row.difference, row.difference_low, row.difference_high), "+.1f"
                     ),
                     row.verdict,
                 ]
@@ -65,7 +65,3 @@ def _by_measure(scores: Sequence[Score]) -> dict[str, list[Score]]:
 
 def _direction(measure: str) -> str:
     return f"{'higher' if MEASURES[measure].sign > 0 else 'lower'} is better"
-
-
-def _with_interval(mean: float, low: float | None, high: float | None, form: str) -> str:
-    return f"{mean:{form}}" + ("" if low is None else f" [{low:{form}}, {high:{form}}]")

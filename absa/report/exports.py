@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.records import Indices, Span
+from absa.metrics.shapes import spans
 from absa.report.explanation import Explanation
 
 Cell = str | float | bool | None
@@ -19,14 +19,6 @@ _HEADER: list[Cell] = [
 _MOST_IN_A_CELL = 32_767
 # What a workbook's XML cannot hold, and what Excel would take for its way of writing that.
 _ESCAPED_IN_XLSX = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def spans(words: Indices) -> list[Span]:
-    """The unbroken runs, each with its end excluded."""
-    chosen = set(words)
-    starts = sorted(word for word in chosen if word - 1 not in chosen)
-    ends = sorted(word + 1 for word in chosen if word + 1 not in chosen)
-    return list(zip(starts, ends, strict=True))
 
 
 def write_eraser(explanations: Sequence[Explanation], path: Path) -> None:

@@ -1,6 +1,7 @@
 """Which figures a study gets."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -9,6 +10,7 @@ from absa.report.agreement import agreement_curves, length_bars, span_bars
 from absa.report.clouds import word_clouds
 from absa.report.findings import Findings
 from absa.report.retraining import roar_boxes
+from absa.report.selector_results import selector_dots
 from absa.report.style import STYLE, SUPERVISED, png, starred
 from absa.settings.data import TEST
 from absa.settings.params import ReportSettings
@@ -27,6 +29,11 @@ def _figures(findings: Findings, settings: ReportSettings) -> Iterator[tuple[str
     if rows := findings.roar_rows():
         majority = findings.data["sets"][TEST]["majority"]
         yield "roar", roar_boxes(rows, majority), any(row.supervised for row in rows)
+    places: dict[str, list[dict[str, Any]]] = {}
+    for table in findings.selectors:
+        places.setdefault(f"{table['set']}-{table['classifier']}", []).append(table)
+    for where, tables in places.items():
+        yield f"selectors-{where}", selector_dots(tables), bool(tables[0]["chosen"])
     length = findings.agreement["length"]
     supervised = {row["method"] for row in findings.agreement["methods"] if row["supervised"]}
     for name, human in findings.agreement["human"].items():

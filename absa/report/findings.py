@@ -29,6 +29,10 @@ class Findings:
     agreement: dict[str, Any]
     words: list[dict[str, Any]]
     comparisons: list[Comparison]
+    controls: dict[str, Any]
+    measures: dict[str, Any]
+    selectors: list[dict[str, Any]]
+    extractors: dict[str, Any]
 
     def roar_rows(self) -> list[RoarRow]:
         rows: dict[str, RoarRow] = {}
@@ -38,7 +42,7 @@ class Findings:
             title = classifier + slash + _row_name(condition)
             source = condition.method or condition.human
             row = rows.get(title, RoarRow(title, source, cell["supervised"], None, None))
-            kept = condition.action in ("full", "keep")
+            kept = condition.action in ("full", "keep", "pattern")
             rows[title] = row._replace(keep=cell) if kept else row._replace(drop=cell)
         return list(rows.values())
 
@@ -51,10 +55,18 @@ def read_findings() -> Findings:
         read_json(layout.METRICS / "agreement.json"),
         read_json(layout.METRICS / "words.json")["methods"],
         read_records(layout.COMPARISONS, Comparison),
+        read_json(layout.METRICS / "controls.json"),
+        read_json(layout.METRICS / "measures.json"),
+        read_json(layout.METRICS / "selectors.json")["tables"],
+        read_json(layout.METRICS / "extractors.json")["extractors"],
     )
 
 
 def _row_name(condition: Condition) -> str:
-    if condition.thousandths is not None:
-        return f"{condition.method} {condition.thousandths / 10:g}%"
-    return condition.human or "full / none"
+    name = condition.human or "full / none"
+    if condition.method:
+        length = condition.selector or f"{(condition.thousandths or 0) / 10:g}%"
+        name = f"{condition.method} {length}"
+    name = f"random, as many as {name}" if condition.matched else name
+    kind = {"pattern": ", mask pattern only", "recursive": ", recursive"}
+    return name + kind.get(condition.action, "")

@@ -1,5 +1,6 @@
 """A study's HTML report: its findings in words, and its examples with every method's words."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
@@ -9,12 +10,26 @@ from absa.report.explanation import explanation_of
 from absa.report.findings import Findings
 from absa.report.html_page import Case, Page
 from absa.report.style import starred
+from absa.report.table import with_interval
 from absa.report.tables import result_tables, with_spread, word_tables
 from absa.settings.params import Params
 from absa.study import layout
 
 
-def study_page(findings: Findings, figures: Mapping[str, bytes], params: Params) -> Page:
+def study_cases(params: Params) -> dict[str, list[Case]]:
+    """The first seed's examples, for each set and classifier."""
+    return {
+        f"{name}, {classifier}": list(_cases(name, classifier, params.seeds[0], params))
+        for name, classifier in product(params.data.evaluation, params.classifiers)
+    }
+
+
+def study_page(
+    findings: Findings,
+    figures: Mapping[str, bytes],
+    cases: Mapping[str, list[Case]],
+    params: Params,
+) -> Page:
     seed = params.seeds[0]
     notes = [params.report.note, *_left_out(findings, params)]
     notes.append(
@@ -23,20 +38,22 @@ def study_page(findings: Findings, figures: Mapping[str, bytes], params: Params)
     return Page(
         title="Which words does the classifier rely on?",
         notes=list(filter(None, notes)),
-        findings=[*_accuracy(findings), *_retraining(findings), *_agreement(findings)],
+        findings=[
+            *_accuracy(findings),
+            *_retraining(findings),
+            *_agreement(findings),
+            *_selectors(findings),
+        ],
         tables=[*result_tables(findings), *word_tables(findings)],
         figures={name.removesuffix(".png"): image for name, image in figures.items()},
-        cases={
-            f"{name}, {classifier}": list(_cases(name, classifier, seed, params))
-            for name, classifier in product(params.data.evaluation, params.classifiers)
-        },
+        cases=cases,
         settings=params.model_dump(exclude={"code"}),
     )
 
 
 def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[Case]:
     settings = params.rationale
-    thousandths = round(10 * settings.length)
+    thousandths = settings.thousandths
     scores = [layout.read_scores(classifier, seed, method, name) for method in params.methods]
     for example, *records in zip(layout.read_examples(name), *scores, strict=True):
         chosen = (top_words(ranking(r, settings), thousandths, settings.rounding) for r in records)
@@ -76,7 +93,7 @@ def _retraining(findings: Findings) -> Iterator[str]:
         rivals = [
             name
             for name in cells
-            if name.startswith(f"{action}-") and "-random" not in name and control[name] in cells
+            if re.fullmatch(rf"{action}-(?!random).*-[\d.]+", name) and control[name] in cells
         ]
         for length in dict.fromkeys(name.rpartition("-")[2] for name in rivals):
             group = [name for name in rivals if name.endswith(f"-{length}")]
@@ -101,3 +118,16 @@ def _agreement(findings: Findings) -> Iterator[str]:
             f"rationales: a weighted F of {with_spread(best['f'])}, against "
             f"{human['select_all']:.1f} for choosing every word."
         )
+
+
+def _selectors(findings: Findings) -> Iterator[str]:
+    for table in findings.selectors:
+        chosen = [row for row in table["rows"] if row["selector"] == table["chosen"] and "f" in row]
+        for row in chosen if not table["method"].startswith("random") else ():
+            change = {name: with_interval(gap, "+.1f") for name, gap in row["less_fixed"].items()}
+            yield (
+                f"For {table['method']} on {table['classifier']}, cross-validation favours the "
+                f"selector {row['selector']}. Against {table['baseline']} on {table['set']}, it "
+                f"changes the weighted F by {change['f']} and comprehensiveness by "
+                f"{change['comprehensiveness']}."
+            )

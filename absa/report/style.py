@@ -11,7 +11,7 @@ from PIL import Image
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PINK, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#777777", "#222222"
 CYCLE = (BLUE, VERMILION, GREEN, PINK, ORANGE, SKY)
-SUPERVISED = "* The extractor learnt from this study's human rationales."
+SUPERVISED = "* Learnt from the human rationales of this study's training set."
 BUCKET_TITLES = {
     "both": "Human and method",
     "method_only": "Method only",

@@ -1,5 +1,6 @@
 """A table as plain text in cells, for a page or a terminal to lay out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -8,3 +9,9 @@ class Table(NamedTuple):
     caption: str
     header: list[str]
     rows: list[list[str]]
+
+
+def with_interval(estimate: Sequence[float | None], form: str = ".1f") -> str:
+    """A mean and the ends of its interval, as far as there are any."""
+    mean, *ends = [format(each, form) for each in estimate if each is not None] or [""]
+    return mean + (f" [{', '.join(ends)}]" if ends else "")

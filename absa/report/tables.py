@@ -5,8 +5,10 @@ from itertools import zip_longest
 from typing import Any
 
 from absa.report.findings import Findings
+from absa.report.measure_tables import extractor_tables, measure_tables
+from absa.report.selector_results import selector_tables
 from absa.report.style import BUCKET_TITLES, SUPERVISED, starred
-from absa.report.table import Table
+from absa.report.table import Table, with_interval
 from absa.settings.data import TEST
 
 
@@ -19,6 +21,7 @@ def with_spread(cell: Mapping[str, Any] | None) -> str:
 def result_tables(findings: Findings) -> Iterator[Table]:
     if findings.roar:
         yield _retraining(findings)
+    yield from _controls(findings.controls)
     yield Table(
         "Classifiers",
         "Accuracy in percent on unmasked text.",
@@ -38,6 +41,9 @@ def result_tables(findings: Findings) -> Iterator[Table]:
     )
     for name in findings.agreement["human"]:
         yield _agreement(findings, name)
+    yield from measure_tables(findings.measures)
+    yield from extractor_tables(findings.extractors)
+    yield from selector_tables(findings.selectors)
 
 
 def word_tables(findings: Findings) -> Iterator[Table]:
@@ -77,6 +83,33 @@ def _retraining(findings: Findings) -> Table:
         for row in rows
     ]
     return Table("Retraining", caption.strip(), ["Words", "Keep", "Drop", "Seeds"], cells)
+
+
+def _controls(controls: Mapping[str, Any]) -> Iterator[Table]:
+    def figures(row: Mapping[str, Any]) -> list[str]:
+        deviation = "" if row["std"] is None else f"{row['std']:.1f}"
+        return [with_interval(row["points"], "+.1f"), deviation, str(len(row["seeds"]))]
+
+    header = ["Points of accuracy", "Spread over seeds", "Seeds"]
+    caveat = "The 95% intervals are over test sentences, and leave out the noise of training."
+    if controls["gaps"]:
+        yield Table(
+            "Retraining against controls",
+            "Each condition less its control. A pattern that beats none gives the label away. "
+            + caveat,
+            ["Condition", "Control", *header],
+            [[row["condition"], row["control"], *figures(row)] for row in controls["gaps"]],
+        )
+    if controls["areas"]:
+        yield Table(
+            "Area between each curve and random's",
+            f"The mean difference over lengths from 0 to 100%, where the curves meet. {caveat}",
+            ["Curve", "Lengths (%)", *header],
+            [
+                [row["curve"], ", ".join(f"{n:g}" for n in row["lengths"]), *figures(row)]
+                for row in controls["areas"]
+            ],
+        )
 
 
 def _agreement(findings: Findings, name: str) -> Table:

@@ -1,6 +1,5 @@
 """The accuracy of a study's classifiers and of the retrained ones: Table 1 of the paper."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,9 @@ from absa.metrics.statistics import over_runs
 from absa.records import Example, Prediction
 from absa.settings.asw import AswSettings
 from absa.settings.data import TEST
+from absa.settings.rationale import SelectorSettings
 from absa.study import layout
-from absa.study.plan import Retraining, is_supervised
+from absa.study.plan import Retraining, is_supervised, row_names
 from absa.study.trained import history_file, predictions_file
 
 
@@ -35,26 +35,31 @@ def classifier_table(
 
 
 def roar_table(
-    runs: Sequence[Retraining], sets: Mapping[str, Sequence[Example]], asw: AswSettings
+    runs: Sequence[Retraining],
+    sets: Mapping[str, Sequence[Example]],
+    asw: AswSettings,
+    selectors: Mapping[str, SelectorSettings],
 ) -> dict[str, Any]:
-    """Conditions go by their own name for the first classifier, and as CLASSIFIER/name after."""
-    rows = defaultdict(list)
-    for run in runs:
-        prefix = "" if run.classifier == runs[0].classifier else f"{run.classifier}/"
-        rows[prefix + run.condition.name].append(run)
     table = {}
-    for name, row in rows.items():
+    for name, row in row_names(runs).items():
         folders = [layout.retrained_folder(r.classifier, r.seed, r.condition.name) for r in row]
         table[name] = over_runs([_accuracy(folder, TEST, sets[TEST]) for folder in folders])
         table[name]["seeds"] = [run.seed for run in row]
-        table[name]["supervised"] = is_supervised(row[0].condition.method, asw)
+        condition = row[0].condition
+        fitted = condition.selector is not None and selectors[condition.selector].supervised
+        table[name]["supervised"] = fitted or is_supervised(condition.method, asw)
     return table
 
 
-def _accuracy(trained: Path, name: str, examples: Sequence[Example]) -> float:
+def right_answers(trained: Path, name: str, examples: Sequence[Example]) -> list[bool]:
+    """For each labelled example."""
     answers = read_records(predictions_file(trained, name), Prediction)
     predicted = {answer.id: answer.label for answer in answers}
-    right = [predicted[example.id] == example.label for example in examples if example.label]
+    return [predicted[example.id] == example.label for example in examples if example.label]
+
+
+def _accuracy(trained: Path, name: str, examples: Sequence[Example]) -> float:
+    right = right_answers(trained, name, examples)
     return 100 * sum(right) / len(right)
 
 

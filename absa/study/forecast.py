@@ -24,12 +24,16 @@ def forecast(params: Params, prepare: Callable[[Params], None]) -> list[str]:
     for each in (*params.classifiers.values(), *params.asw.extractors.values()):
         if encoder := getattr(each, "encoder", None):
             find(encoder)
+    if any(
+        each.groups == "aspect" for each in (params.asw.aggregation, *params.asw.variants.values())
+    ):
+        find(params.asw.matcher)
     corpus = layout.CORPUS.absolute()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         layout.CORPUS.parent.mkdir()
         layout.CORPUS.symlink_to(corpus)
         prepare(params)
-        steps = list(survey(params, find))
+        steps = [step for step in survey(params, find) if step.jobs]
         if any(step.waiting for step in steps):
             say("Timing each kind of job on a little of the data.")
         own = {step.model: step.jobs[0] for step in steps if step.stage == "finetune"}
@@ -40,10 +44,13 @@ def _lines(steps: Sequence[Step], trials: Trials) -> Iterator[str]:
     width = max(len(step.title) for step in steps)
     yield f"{'Stage':12} {'Jobs':{width}} {'Done':>9} {'Time':>9} {'Disk':>9}"
     seconds = size = 0.0
+    untimed = []
     for step in steps:
         done = f"{len(step.jobs) - len(step.waiting)}/{len(step.jobs)}"
         line = f"{step.stage:12} {step.title:{width}} {done:>9}"
-        costs = [trials.cost(job, step.model) for job in step.waiting]
+        costs = [cost for job in step.waiting if (cost := trials.cost(job, step.model))]
+        if len(costs) < len(step.waiting):
+            untimed.append(step.title)
         own_seconds, own_size = sum(c.seconds for c in costs), sum(c.bytes for c in costs)
         seconds, size = seconds + own_seconds, size + own_size
         yield f"{line} {clock(own_seconds):>9} {size_text(own_size):>9}" if costs else line
@@ -54,3 +61,5 @@ def _lines(steps: Sequence[Step], trials: Trials) -> Iterator[str]:
             f"The rest take about {clock(seconds)} on this machine, and "
             f"{size_text(_COPIES * size)} with their copies under out/ and in DVC's cache."
         )
+    if untimed:
+        yield f"That leaves out Stanza's time, and some of the tagging, for {', '.join(untimed)}."

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from absa.base.storage import read_json, read_records
-from absa.records import Example, Saliency
+from absa.records import Example, Indices, KeptWords, Saliency
 from absa.settings.names import parse_method
 
 CORPUS = Path("data/corpus")
@@ -14,21 +14,35 @@ MODELS = Path("out/models")
 SALIENCY = Path("out/saliency")
 GROUPS = Path("out/groups")
 AGGREGATED = Path("out/aggregated")
+RATIONALES = Path("out/rationales")
+PROBES = Path("out/probes")
 MASKS = Path("out/masks")
 RETRAINED = Path("out/retrained")
 COMPARISONS = Path("out/evaluation/comparisons.jsonl")
 REPORT = Path("out/report.html")
+HEAT_MAPS = Path("out/heat-maps")
 METRICS = Path("metrics")
 PLOTS = Path("plots")
 
 
 def examples_file(name: str) -> Path:
-    """`name` is `train` or that of an evaluation set."""
+    """`name` is `train`, `fitting`, that of an evaluation set, or one from `gold_set`."""
     return PREPARED / "sets" / f"{name}.jsonl"
 
 
-def lessons_file(extractor: str) -> Path:
-    return PREPARED / "extractors" / f"{extractor}.jsonl"
+def gold_set(name: str) -> str:
+    """With a dot, which no evaluation set's name has."""
+    return f"gold.{name}"
+
+
+def lessons_file(extractor: str, part: str) -> Path:
+    """`part` is `train` or `dev`."""
+    return PREPARED / "extractors" / extractor / f"{part}.jsonl"
+
+
+def treebank_file(extractor: str, part: str) -> Path:
+    """`part` is `train`, `test` or `supplied`."""
+    return PREPARED / "extractors" / extractor / f"{part}.conllu"
 
 
 def dev_file(seed: int) -> Path:
@@ -44,12 +58,30 @@ def scores_file(classifier: str, seed: int, method: str, examples: str) -> Path:
     return stage / classifier / str(seed) / method / f"{examples}.jsonl"
 
 
-def groups_file(extractor: str, examples: str) -> Path:
-    return GROUPS / extractor / f"{examples}.jsonl"
+def groups_file(extractor: str, examples: str, groups: str = "all") -> Path:
+    """`groups` is the setting of that name."""
+    folder = GROUPS / extractor if groups == "all" else GROUPS / extractor / groups
+    return folder / f"{examples}.jsonl"
 
 
 def extraction_counts_file(extractor: str) -> Path:
     return GROUPS / extractor / "counts.json"
+
+
+def rationales_folder(classifier: str, seed: int, method: str, examples: str) -> Path:
+    return RATIONALES / classifier / str(seed) / method / "sets" / examples
+
+
+def rationales_file(scores: tuple[str, int, str, str], selector: str) -> Path:
+    return rationales_folder(*scores) / f"{selector}.jsonl"
+
+
+def selector_file(classifier: str, seed: int, method: str, selector: str) -> Path:
+    return RATIONALES / classifier / str(seed) / method / f"{selector}.json"
+
+
+def probes_file(classifier: str, seed: int, method: str, examples: str) -> Path:
+    return PROBES / classifier / str(seed) / method / f"{examples}.jsonl"
 
 
 def masks_file(classifier: str, seed: int, condition: str) -> Path:
@@ -70,3 +102,12 @@ def read_dev_ids(seed: int) -> list[str]:
 
 def read_scores(classifier: str, seed: int, method: str, examples: str) -> list[Saliency]:
     return read_records(scores_file(classifier, seed, method, examples), Saliency)
+
+
+def read_words(path: Path) -> dict[str, Indices]:
+    """A file of rationales or of masks, by example id."""
+    return {row.id: row.kept for row in read_records(path, KeptWords)}
+
+
+def read_function_words() -> frozenset[str]:
+    return frozenset(read_json(FUNCTION_WORDS)["words"])

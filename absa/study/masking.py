@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from absa.base.storage import write_records
 from absa.rationales.conditions import kept_words
-from absa.rationales.selection import rank, ranking
+from absa.rationales.selection import rank, ranking, top_words
 from absa.records import Example, Indices
 from absa.saliency.random import random_scores
 from absa.settings.data import TEST, TRAIN
@@ -24,10 +24,20 @@ class Masks:
         return layout.read_examples(TRAIN) + layout.read_examples(TEST)
 
     def write(self, run: Retraining) -> None:
-        method = run.condition.method
-        rankings = self._rankings(run.classifier, run.seed, method) if method else {}
-        kept = kept_words(run.condition, self._examples, rankings, self._settings.rounding)
+        kept = kept_words(run.condition, self._examples, self._chosen(run), run.seed)
         write_records(layout.masks_file(run.classifier, run.seed, run.condition.name), kept)
+
+    def _chosen(self, run: Retraining) -> dict[str, Indices]:
+        classifier, seed, condition, _ = run
+        chosen: dict[str, Indices] = {}
+        if condition.method and condition.selector:
+            for name in (TRAIN, TEST):
+                scores = (classifier, seed, condition.method, name)
+                chosen |= layout.read_words(layout.rationales_file(scores, condition.selector))
+        elif condition.method and condition.thousandths is not None:
+            for name, ranked in self._rankings(classifier, seed, condition.method).items():
+                chosen[name] = top_words(ranked, condition.thousandths, self._settings.rounding)
+        return chosen
 
     def _rank(self, classifier: str, seed: int, method: str) -> dict[str, Indices]:
         if method == "random":

@@ -1,13 +1,16 @@
 """What a study's settings ask for: which models are retrained, and which items explained."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from absa.settings.asw import AswSettings
-from absa.settings.data import TEST, TRAIN
+from absa.settings.data import FITTING, TEST, TRAIN
 from absa.settings.names import Condition, parse_condition, parse_method
-from absa.settings.params import RetrainBlock
+from absa.settings.params import Params, RetrainBlock
+from absa.settings.rationale import SelectorSettings
+from absa.study.layout import gold_set
 
 
 class Retraining(NamedTuple):
@@ -15,6 +18,10 @@ class Retraining(NamedTuple):
     seed: int
     condition: Condition
     keep_weights: bool
+
+    @property
+    def title(self) -> str:
+        return f"{self.classifier}, seed {self.seed}, {self.condition.name}"
 
 
 class Scores(NamedTuple):
@@ -42,24 +49,79 @@ def retrainings(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> list[Re
     ]
 
 
+def is_plain(run: Retraining, seeds: Sequence[int]) -> bool:
+    """Whether it is one training, on masks from the mask-derive stage."""
+    return not is_own_model(run, seeds) and run.condition.action != "recursive"
+
+
 def is_own_model(run: Retraining, seeds: Sequence[int]) -> bool:
     """`full` is the model that was explained, so that the table describes that very model."""
     return run.condition.name == "full" and run.seed in seeds
 
 
-def wanted_scores(
-    classifiers: Iterable[str],
-    seeds: Sequence[int],
-    methods: Sequence[str],
-    evaluation_sets: Iterable[str],
-    blocks: Sequence[RetrainBlock],
-) -> list[Scores]:
-    """Evaluation sets get every method; training items only those that a condition needs."""
-    wanted = [Scores(*each) for each in product(classifiers, seeds, methods, evaluation_sets)]
-    for classifier, seed, condition, _ in retrainings(blocks, seeds):
-        if condition.method and condition.needs_scores:
-            wanted += [Scores(classifier, seed, condition.method, name) for name in (TRAIN, TEST)]
-    return list(dict.fromkeys(wanted))
+def recursions(runs: Iterable[Retraining]) -> list[list[Retraining]]:
+    """The recursive runs in chains, each from its shortest length to its longest."""
+    chains: dict[tuple[str, int, str | None], list[Retraining]] = {}
+    for run in sorted(runs, key=lambda run: run.condition.thousandths or 0):
+        if run.condition.action == "recursive":
+            chains.setdefault((run.classifier, run.seed, run.condition.method), []).append(run)
+    return list(chains.values())
+
+
+def masked_at_once(runs: Sequence[Retraining]) -> list[Retraining]:
+    """All but the later steps of a recursion, whose masks wait for the step before."""
+    later = [run for chain in recursions(runs) for run in chain[1:]]
+    return [run for run in runs if run not in later]
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The files of scores and of rationales that a study needs."""
+
+    classifiers: Collection[str]
+    seeds: Sequence[int]
+    methods: Sequence[str]
+    evaluation_sets: Collection[str]
+    blocks: Sequence[RetrainBlock]
+    selectors: Mapping[str, SelectorSettings]
+
+    @classmethod
+    def of(cls, params: Params) -> Self:
+        return cls(
+            params.classifiers,
+            params.seeds,
+            params.methods,
+            params.data.evaluation,
+            params.retrain,
+            params.selectors,
+        )
+
+    def evaluated(self) -> list[Scores]:
+        names = product(self.classifiers, self.seeds, self.methods, self.evaluation_sets)
+        return [Scores(*each) for each in names]
+
+    def scores(self) -> list[Scores]:
+        """Evaluation sets get every method; training items only what a later stage needs."""
+        wanted = self.evaluated()
+        for classifier, seed, condition, _ in retrainings(self.blocks, self.seeds):
+            if condition.method and condition.needs_scores:
+                wanted += [Scores(classifier, seed, condition.method, n) for n in (TRAIN, TEST)]
+        return list(dict.fromkeys([*wanted, *self.selections()]))
+
+    def selections(self) -> dict[Scores, list[str]]:
+        """Selectors are compared on the first seed, and serve other seeds' conditions."""
+        sets = [*self.evaluation_sets]
+        if any(selector.supervised for selector in self.selectors.values()):
+            sets.append(FITTING)
+        asked = list(product(self.classifiers, self.seeds[:1], self.methods, sets, self.selectors))
+        for classifier, seed, condition, _ in retrainings(self.blocks, self.seeds):
+            if condition.method and (name := condition.selector):
+                sets = [TRAIN, TEST, FITTING] if self.selectors[name].supervised else [TRAIN, TEST]
+                asked += [(classifier, seed, condition.method, each, name) for each in sets]
+        selections: dict[Scores, list[str]] = {}
+        for classifier, seed, method, examples, name in dict.fromkeys(asked):
+            selections.setdefault(Scores(classifier, seed, method, examples), []).append(name)
+        return selections
 
 
 def base_scores(wanted: Iterable[Scores]) -> list[Scores]:
@@ -67,21 +129,33 @@ def base_scores(wanted: Iterable[Scores]) -> list[Scores]:
     return list(dict.fromkeys(s._replace(method=parse_method(s.method).base) for s in wanted))
 
 
-def aggregated_scores(wanted: Iterable[Scores], asw: AswSettings) -> dict[Scores, str]:
-    """The files that aggregation writes, each with the name of its extractor."""
+def aggregated_scores(wanted: Iterable[Scores]) -> dict[Scores, str]:
+    """The files that aggregation writes, each with the name after its `+asw.`, if any."""
     asked = {scores: parse_method(scores.method).extractor for scores in wanted}
-    return {scores: asw.extractor_name(name) for scores, name in asked.items() if name is not None}
+    return {scores: name for scores, name in asked.items() if name is not None}
 
 
-def extracted_sets(wanted: Iterable[Scores], asw: AswSettings) -> dict[str, list[str]]:
-    """For each extractor that is used, the sets in which it must find groups."""
-    sets: dict[str, set[str]] = {}
-    for scores, extractor in aggregated_scores(wanted, asw).items():
-        sets.setdefault(extractor, set()).add(scores.examples)
-    return {extractor: sorted(names) for extractor, names in sets.items()}
+def extracted_sets(wanted: Iterable[Scores], asw: AswSettings) -> dict[str, dict[str, set[str]]]:
+    """For each extractor that is used: its sets, and which `groups` are wanted of each."""
+    sets: dict[str, dict[str, set[str]]] = {
+        name: {gold_set(each): {"all"} for each in asw.gold} for name in asw.extractors
+    }
+    for scores, asked in aggregated_scores(wanted).items():
+        groups = sets[asw.extractor_name(asked)].setdefault(scores.examples, {"all"})
+        groups.add(asw.aggregation_of(asked).groups)
+    return {name: dict(sorted(each.items())) for name, each in sets.items() if each}
 
 
 def is_supervised(method: str | None, asw: AswSettings) -> bool:
     """Whether a method has learnt from the study's own human rationales."""
     extractor = parse_method(method).extractor if method else None
     return extractor is not None and asw.supervised(extractor)
+
+
+def row_names(runs: Sequence[Retraining]) -> dict[str, list[Retraining]]:
+    """Conditions go by their own name for the first classifier, and as CLASSIFIER/name after."""
+    rows: dict[str, list[Retraining]] = {}
+    for run in runs:
+        prefix = "" if run.classifier == runs[0].classifier else f"{run.classifier}/"
+        rows.setdefault(prefix + run.condition.name, []).append(run)
+    return rows

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from absa.base.progress import say
 from absa.metrics.agreement import Agreement
 from absa.metrics.shapes import length_histogram, span_shares, word_buckets
 from absa.metrics.statistics import over_runs
@@ -14,7 +16,7 @@ from absa.records import Example, Indices
 from absa.settings.data import TRAIN
 from absa.settings.rationale import RationaleSettings
 from absa.study import layout
-from absa.study.plan import Scores
+from absa.study.plan import Scores, Wanted
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Plausibility:
         best = int(curves.mean(axis=0).argmax())
         chosen = [pair for each in rankings for pair in self._chosen(name, each)]
         figures = {
-            "f": over_runs(curves[:, self._thousandths].tolist()),
+            "f": over_runs(curves[:, self._settings.thousandths].tolist()),
             "best_length": best / 10,
             "best_f": over_runs(curves[:, best].tolist()),
             "oracle_f": over_runs([100 * float(run.at_sizes(run.oracle_sizes())) for run in runs]),
@@ -97,16 +99,31 @@ class Plausibility:
         sets = [TRAIN, name] if with_training else [name]
         return Comparison(name, classifier, method, figures, curves.round(2).tolist(), words, sets)
 
-    @property
-    def _thousandths(self) -> int:
-        return round(10 * self._settings.length)
-
     def _rankings(self, scores: Scores) -> list[Indices]:
         records = {record.id: record for record in layout.read_scores(*scores)}
         return [ranking(records[e.id], self._settings) for e in self.sets[scores.examples]]
 
     def _chosen(self, name: str, rankings: Sequence[Indices]) -> list[tuple[Example, Indices]]:
         return [
-            (example, top_words(ranked, self._thousandths, self._settings.rounding))
+            (example, top_words(ranked, self._settings.thousandths, self._settings.rounding))
             for example, ranked in zip(self.sets[name], rankings, strict=True)
         ]
+
+
+def compare_with_people(
+    sets: Mapping[str, Sequence[Example]], wanted: Wanted, settings: RationaleSettings
+) -> tuple[dict[str, Any], list[Comparison]]:
+    """For each set that has human rationales: what they are like, and each method against them."""
+    every_set = {TRAIN: layout.read_examples(TRAIN), **sets}
+    judge = Plausibility(every_set, layout.read_function_words(), settings)
+    human = {}
+    for name in sets:
+        if judge.sets[name]:
+            human[name] = judge.human(name)
+        else:
+            say(f"Agreement is left out for '{name}': it has no human rationales.")
+    stored = wanted.scores()
+    return human, [
+        judge.compare(*names, wanted.seeds, stored)
+        for names in product(human, wanted.classifiers, wanted.methods)
+    ]

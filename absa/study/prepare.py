@@ -19,6 +19,8 @@ from absa.settings.data import PUBLIC, TEST, TRAIN, Dataset, DataSettings
 from absa.study.layout import CORPUS
 from absa.study.plan import Retraining
 
+_FEWEST_TO_FIT = 10
+
 
 @dataclass
 class PreparedSet:
@@ -35,8 +37,11 @@ class PreparedSet:
 
     def limit(self, name: str, dataset: Dataset) -> None:
         if self.examples:
-            chosen = {e.id for e in sample(self.examples, dataset.limit, balanced=dataset.balanced)}
-            self.leave_out("not_sampled", lambda example: example.id not in chosen)
+            # A perturbed copy goes where its original does, so that no pair is broken.
+            present = {example.id for example in self.examples}
+            originals = [example for example in self.examples if example.original not in present]
+            chosen = {e.id for e in sample(originals, dataset.limit, balanced=dataset.balanced)}
+            self.leave_out("not_sampled", lambda e: chosen.isdisjoint({e.id, e.original}))
         if not self.examples:
             reasons = ", ".join(f"{why}: {count}" for why, count in (+self.left_out).items())
             raise AbsaError(f"no example of the set '{name}' is left ({reasons}).")
@@ -66,11 +71,17 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
         file = source.file.removeprefix(PUBLIC)
         if file in prepared.sources:
             raise AbsaError(f"the set '{name}' lists {source.file} twice.")
-        options = ReadOptions(**source.model_dump(exclude={"file", "rationales"}))
+        options = ReadOptions(**source.model_dump(exclude={"file", "rationales", "aspect"}))
         reading = read_file(locate(source.file), options, [locate(r) for r in source.rationales])
         prepared.sources[file] = dict(sorted(reading.counts.items()))
         prepared.examples += [
-            replace(e, id=f"{name}/{file}/{e.id}", sentence=f"{name}/{file}/{e.sentence}")
+            replace(
+                e,
+                id=f"{name}/{file}/{e.id}",
+                sentence=f"{name}/{file}/{e.sentence}",
+                original=e.original and f"{name}/{file}/{e.original}",
+                aspect=e.aspect or source.aspect,
+            )
             for e in reading.examples
         ]
     return prepared
@@ -92,12 +103,25 @@ def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
     return {TRAIN: sets.pop(TRAIN), **sets}
 
 
-def prepare_lessons(name: str, dataset: Dataset, sets: Mapping[str, PreparedSet]) -> PreparedSet:
-    """An extractor's own training set. It never holds a sentence that the study will tag."""
+def prepare_apart(name: str, dataset: Dataset, others: Iterable[PreparedSet]) -> PreparedSet:
+    """A set for an extractor. It has no sentence of the other sets."""
     prepared = read_dataset(name, dataset)
-    _handle_overlap(prepared, sets.values(), remove=True)
+    _handle_overlap(prepared, others, remove=True)
     prepared.limit(name, dataset)
     return prepared
+
+
+def fitting_set(train: Sequence[Example], limit: int, learners: Sequence[str]) -> list[Example]:
+    """The training items that selectors are fitted and cross-validated on."""
+    marked = [example for example in train if example.rationales]
+    fitting = sample(marked, limit, balanced=False)
+    if learners and len(by_text(fitting)) < _FEWEST_TO_FIT:
+        raise AbsaError(
+            f"selectors.{learners[0]} learns from the training set's rationales. That takes "
+            f"{_FEWEST_TO_FIT} sentences within data.fitting_limit, and there are "
+            f"{len(by_text(fitting))}. Add some, or give the selector a value."
+        )
+    return fitting
 
 
 def dev_split(train: Sequence[Example], share: float, seed: int) -> list[str]:

@@ -1,23 +1,20 @@
 """The files that the evaluate stage writes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from statistics import fmean
 from typing import Any
 
 import pandas as pd
 
-from absa.base.storage import read_json, write_json, write_records
+from absa.base.storage import write_json, write_records
 from absa.settings.asw import AswSettings
 from absa.settings.names import parse_condition
 from absa.study import layout
 from absa.study.plan import is_supervised
 from absa.study.plausibility import Comparison
 
-
-def write_data_counts(extractors: Iterable[str]) -> None:
-    tagged = {name: read_json(layout.extraction_counts_file(name)) for name in sorted(extractors)}
-    write_json(layout.METRICS / "data.json", read_json(layout.DATA_COUNTS) | {"tagging": tagged})
+_MOST_FIGURES = 6
 
 
 def write_agreement(
@@ -84,6 +81,7 @@ def summary(
     classifiers: Mapping[str, Any],
     roar: Mapping[str, Any],
     comparisons: Sequence[Comparison],
+    measures: Sequence[Mapping[str, Any]],
     method: str,
 ) -> dict[str, float]:
     """The few figures that `dvc exp show` has room for. Keep and drop are at the least length."""
@@ -91,10 +89,15 @@ def summary(
     figures = {"full": accuracies[0]} if accuracies else {}
     figures |= {name: roar[name]["mean"] for name in ("full", "none") if name in roar}
     conditions = [parse_condition(name) for name in roar if "/" not in name]
-    for condition in sorted(conditions, key=lambda each: each.thousandths or 0):
-        if condition.method == method:
+    for condition in sorted(conditions, key=lambda each: each.thousandths or 1001):
+        if condition.method == method and condition.action != "pattern" and not condition.matched:
             figures.setdefault(condition.action, roar[condition.name]["mean"])
     compared = next((each.figures for each in comparisons if each.method == method), None)
     if compared:
         figures |= {"f": compared["f"]["mean"], "oracle_f": compared["oracle_f"]["mean"]}
+    rows = [row for table in measures for row in table["rows"] if row["method"] == method]
+    for name in ("token_f1", "map", "sufficiency", "comprehensiveness"):
+        found = [row[name][0] for row in rows if name in row]
+        if found and len(figures) < _MOST_FIGURES:
+            figures[name] = found[0]
     return figures

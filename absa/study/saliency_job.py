@@ -10,8 +10,6 @@ from absa.records import Example
 from absa.saliency.methods import explain
 from absa.settings.saliency import SaliencySettings
 
-SCORES = "scores.jsonl"
-
 
 def explain_shard(
     folder: Path,
@@ -24,4 +22,4 @@ def explain_shard(
 ) -> None:
     """`settings` is the part of the saliency section that this method reads."""
     records = explain(load_classifier(model), examples, method, SaliencySettings(**settings), seed)
-    write_records(folder / SCORES, records)
+    write_records(folder / "scores.jsonl", records)

@@ -6,7 +6,6 @@ and puts each stored result where the next stage would look for it.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from absa.jobs.job import Job
@@ -17,6 +16,10 @@ from absa.study.aggregating import write_aggregated
 from absa.study.explaining import join_shards, saliency_jobs
 from absa.study.extracting import Extracting
 from absa.study.masking import Masks
+from absa.study.probing import probe_jobs
+from absa.study.recursion import Recursion
+from absa.study.selecting import Selecting
+from absa.study.shards import join
 from absa.study.training import Trainings
 
 
@@ -40,36 +43,54 @@ def survey(params: Params, find: Callable[[str], Pretrained]) -> Iterator[Step]:
             folder.parent.mkdir(parents=True, exist_ok=True)
             folder.symlink_to(job.entry.result)
 
-    wanted = plan.wanted_scores(
-        params.classifiers, params.seeds, params.methods, params.data.evaluation, params.retrain
-    )
-    for scores, jobs in saliency_jobs(plan.base_scores(wanted), params.saliency).items():
+    wanted = plan.Wanted.of(params)
+    for scores, jobs in saliency_jobs(plan.base_scores(wanted.scores()), params.saliency).items():
         yield (step := _step("saliency", scores.title, scores.classifier, jobs))
         if not step.waiting:
-            join_shards(scores, [job.entry.result for job in jobs])
+            with suppress(FileNotFoundError):
+                join_shards(scores, [job.entry.result for job in jobs])
 
-    for name, sets in plan.extracted_sets(wanted, params.asw).items():
-        extracting = Extracting(name, params.asw.extractors[name], sets, find)
-        yield (step := _step("asw-extract", name, name, extracting.jobs))
+    for name, sets in plan.extracted_sets(wanted.scores(), params.asw).items():
+        extracting = Extracting(name, params.asw, sets, params.data.language, find)
+        jobs = [job for each in extracting.rounds for job in each]
+        yield (step := _step("asw-extract", name, name, jobs))
         if not step.waiting:
-            extracting.write(job.entry.result for job in extracting.jobs)
-    for scores, extractor in plan.aggregated_scores(wanted, params.asw).items():
+            extracting.write()
+    for scores, asked in plan.aggregated_scores(wanted.scores()).items():
         with suppress(FileNotFoundError):
-            write_aggregated(scores, extractor, params.asw.aggregation)
+            write_aggregated(scores, asked, params.asw)
 
+    yield from _asking(params, wanted)
+    yield from _retraining(params, trainings)
+
+
+def _asking(params: Params, wanted: plan.Wanted) -> Iterator[Step]:
+    selecting = Selecting(params.selectors, params.rationale)
+    for scores, names in wanted.selections().items():
+        with suppress(FileNotFoundError):
+            selecting.write(scores, names)
+        for file, jobs in selecting.jobs(scores, names).items():
+            yield (step := _step("select", f"{scores.title}, {file.stem}", scores.classifier, jobs))
+            if not step.waiting:
+                join([job.entry.result for job in jobs], file)
+    for scores, jobs in probe_jobs(wanted, params.rationale, params.evaluate.metrics).items():
+        yield _step("probe", scores.title, scores.classifier, jobs)
+
+
+def _retraining(params: Params, trainings: Trainings) -> Iterator[Step]:
     runs = plan.retrainings(params.retrain, params.seeds)
     masks = Masks(params.rationale)
-    for run in (run for run in runs if not plan.is_own_model(run, params.seeds)):
+    for run in plan.masked_at_once(runs):
         with suppress(FileNotFoundError):
             masks.write(run)
-        [job] = trainings.retrained([run], params.rationale.removal).values()
-        yield _step("roar-train", job.title, run.classifier, [job])
+        if plan.is_plain(run, params.seeds):
+            [job] = trainings.retrained([run], params.rationale.removal).values()
+            yield _step("roar-train", job.title, run.classifier, [job])
+    recursion = Recursion(trainings, params.saliency, params.asw, params.rationale)
+    for chain in plan.recursions(runs):
+        for run, jobs in recursion.rounds(chain):
+            yield _step("roar-train", jobs[0].title, run.classifier, jobs)
 
 
 def _step(stage: str, title: str, model: str, jobs: Sequence[Job]) -> Step:
-    return Step(stage, title, model, jobs, [job for job in jobs if not _is_done(job)])
-
-
-def _is_done(job: Job) -> bool:
-    has_inputs = all(value.exists() for value in job.inputs.values() if isinstance(value, Path))
-    return has_inputs and job.entry.is_finished()
+    return Step(stage, title, model, jobs, [job for job in jobs if not job.is_done()])

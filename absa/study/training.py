@@ -11,6 +11,7 @@ from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
 from absa.models.finetuning import untrained
 from absa.models.pretrained import Pretrained, resolve
+from absa.rationales.conditions import blanked
 from absa.settings.data import TEST, TRAIN, DataSettings
 from absa.settings.models import ClassifierSettings, Removal
 from absa.study import layout
@@ -51,17 +52,22 @@ class Trainings:
 
     def retrained(self, runs: Iterable[Retraining], removal: Removal) -> dict[Path, Job]:
         return {
-            layout.retrained_folder(name, seed, condition.name): self._job(
-                f"{name}, seed {seed}, {condition.name}",
-                name,
-                seed,
-                [TEST],
-                keep_weights=keep_weights,
-                masks=layout.masks_file(name, seed, condition.name),
-                removal=removal,
+            layout.retrained_folder(name, seed, condition.name): self.on_masks(
+                run, layout.masks_file(name, seed, condition.name), removal
             )
-            for name, seed, condition, keep_weights in runs
+            for run in runs
+            for name, seed, condition, _ in [run]
         }
+
+    def on_masks(self, run: Retraining, masks: Path, removal: Removal) -> Job:
+        inputs: dict[str, Any] = {"masks": masks, "removal": removal}
+        if run.condition.action == "pattern":
+            train, test = ([*map(blanked, self._examples(name))] for name in (TRAIN, TEST))
+            # Deleting would leave only the number of words, and not their places.
+            inputs |= {"train": train, "evaluation": {TEST: test}, "removal": "mask"}
+        return self._job(
+            run.title, run.classifier, run.seed, [TEST], keep_weights=run.keep_weights, **inputs
+        )
 
     def _source(self, settings: ClassifierSettings) -> Pretrained | None:
         return None if settings.kind == "lstm" else self._find(settings.encoder)
@@ -86,7 +92,10 @@ def run_into(jobs: Mapping[Path, Job]) -> None:
 
 
 def copy_full(run: Retraining) -> None:
-    source = layout.model_folder(run.classifier, run.seed)
+    copy_predictions(layout.model_folder(run.classifier, run.seed), run)
+
+
+def copy_predictions(source: Path, run: Retraining) -> None:
     destination = layout.retrained_folder(run.classifier, run.seed, run.condition.name)
     for file in (history_file(source), predictions_file(source, TEST)):
         copy = destination / file.relative_to(source)

@@ -9,6 +9,7 @@ from absa.jobs.job import Job
 from absa.records import Example
 from absa.saliency.methods import METHODS
 from absa.settings.saliency import SaliencySettings
+from absa.study.saliency_job import explain_shard
 
 Inputs = Mapping[str, Any]
 Item = TypeVar("Item")
@@ -21,6 +22,7 @@ _FRAME = 6
 # A pass with no gradient, against a training step.
 _FORWARD = 0.3
 _BYTES_A_RECORD = 200
+_SCORED = ("examples", "dev")
 
 
 class Cost(NamedTuple):
@@ -48,18 +50,23 @@ class Trials:
         self._scratch, self._training_of = scratch, training_of
         self._trials: dict[tuple[str, ...], _Trial] = {}
 
-    def cost(self, job: Job, model: str) -> Cost:
+    def cost(self, job: Job, model: str) -> Cost | None:
+        """None for parsing, and for an extractor that is only applied."""
         inputs = job.inputs
         if "lessons" in inputs:
             trial = self._trial(("tagger", model), job, _smaller_tagging, _tagging_work)
-            work, size = _tagging_work(inputs), _BYTES_A_RECORD * float(len(inputs["examples"]))
-        elif "method" in inputs:
+            work = _tagging_work(inputs)
+            size: float = _BYTES_A_RECORD * len(inputs.get("examples", ())) or trial.bytes
+        elif "method" in inputs or "scores" in inputs:
+            inputs = _as_explaining(inputs)
             trained = Job(
-                job.title, job.function, {**inputs, "model": self._training(model).result}
+                job.title, explain_shard, inputs | {"model": self._training(model).result}
             )
             trial = self._trial(("scores", model, inputs["method"]), trained, _smaller_shard, _rows)
             work = _rows(inputs)
             size = trial.bytes * _words(inputs["examples"]) / _words(trial.inputs["examples"])
+        elif "evaluation" not in inputs:
+            return None
         else:
             trial, work = self._training(model), _training_work(inputs)
             size = _BYTES_A_RECORD * sum(map(len, inputs["evaluation"].values()))
@@ -128,14 +135,22 @@ def _training_work(inputs: Inputs) -> float:
 
 def _smaller_tagging(inputs: Inputs, batches: int) -> Inputs:
     lessons = _spread(inputs["lessons"], 1 + batches * inputs["settings"].training.batch_size)
-    changed = {"lessons": lessons, "examples": inputs["examples"][:1]}
+    changed = {"lessons": lessons} | {name: inputs[name][:1] for name in _SCORED if name in inputs}
     return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
 
 
 def _tagging_work(inputs: Inputs) -> float:
     an_epoch = _words([opinions[0] for opinions in inputs["lessons"]])
-    scored = _words(inputs["examples"])
+    an_epoch += round(_FORWARD * _words([opinions[0] for opinions in inputs.get("dev", ())]))
+    scored = _words(inputs.get("examples", ()))
     return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)
+
+
+def _as_explaining(inputs: Inputs) -> dict[str, Any]:
+    """Putting rationales to the model takes at most about as many rows as occlusion does."""
+    if "method" in inputs:
+        return {name: inputs[name] for name in ("examples", "method", "settings", "seed")}
+    return {"examples": inputs["examples"], "method": "occlusion", "settings": {}, "seed": 0}
 
 
 def _smaller_shard(inputs: Inputs, count: int) -> Inputs:

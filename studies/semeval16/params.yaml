@@ -65,6 +65,8 @@ asw:
 rationale:
   length: 50
 
+selectors: {}
+
 retrain:
   - classifier: minilm
     conditions: [full, none, keep-gradient-50, drop-gradient-50]

@@ -183,3 +183,43 @@ def test_no_text_becomes_a_formula_in_a_sheet(tmp_path):
     found.to_sheet(tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
         assert [row["text"] for row in csv.DictReader(file)] == ["'=1+1", "'@SUM(1)", *texts[2:]]
+
+
+def graded(texts):
+    odds = [
+        sum({"superb": 2, "good": 1.5, "fine": 0.3}.get(w, 0) for w in t.split()) for t in texts
+    ]
+    return [[1 - (0.45 + each / 8), 0.45 + each / 8] for each in odds]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "good superb"),
+        ({"selector": "threshold:0.1"}, "good fine superb"),
+        ({"selector": "elbow"}, "good superb"),
+        ({"selector": "sufficient:0"}, "superb"),
+        ({"length": 10}, "superb"),
+        ({"span_cost": 0.7}, "fine superb"),
+    ],
+)
+def test_the_selector_says_how_many_words(options, words):
+    model = absa.load(graded, labels=["negative", "positive"])
+    [found] = absa.explain(model, "good tea and a fine superb view", method="occlusion", **options)
+    assert " ".join(found.words[word] for word in found.rationale) == words
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"selector": "elbo"}, "Did you mean 'elbow'"),
+        ({"selector": "fitted"}, "a study's file"),
+        ({"selector": "threshold:half"}, "must be a number"),
+        ({"selector": "threshold:2"}, "at most 1"),
+        ({"selector": "elbow", "length": 10}, "a length or a selector"),
+        ({"selector": "missing.json"}, "cannot be read"),
+    ],
+)
+def test_a_wrong_selector_is_named(options, message):
+    with pytest.raises(absa.AbsaError, match=message):
+        absa.explain(graded, "good tea", **options)

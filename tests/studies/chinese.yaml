@@ -40,6 +40,7 @@ asw:
       encoder: google-bert/bert-base-chinese
       train: {sources: [{file: public:skep-bio/train_ext.txt, format: bio}]}
 rationale: {length: 27.6, rounding: up, sign: signed, ties: earlier, removal: delete}
+selectors: {}
 retrain: []
 evaluate: {metrics: [token-f1, map, faithfulness, rbo, eraser]}
 report: {}

@@ -41,6 +41,7 @@ methods: [gradient, lime]
 saliency: {lime: {estimator: package, queries: 10000}}
 asw: {}
 rationale: {}
+selectors: {}
 retrain:
   - classifier: bert
     seeds: [11, 12, 13, 21, 22, 23, 31, 32, 33, 41, 42, 43,

@@ -25,9 +25,10 @@ saliency: {lime: {queries: 256}}
 asw:
   extractors:
     tagger: {encoder: sentence-transformers/all-MiniLM-L6-v2}
-rationale:
-  selectors:
-    adaptive: {kind: threshold}
+rationale: {}
+selectors:
+  fixed: {kind: fixed, value: 25}
+  adaptive: {kind: threshold}
 retrain:
   - classifier: minilm
     conditions: [full, none, keep-human, drop-human, keep-union, drop-union]

@@ -25,6 +25,7 @@ methods: [random, gradient, lime]
 saliency: {lime: {queries: 256}}
 asw: {}
 rationale: {}
+selectors: {}
 retrain:
   - classifier: minilm
     conditions: [

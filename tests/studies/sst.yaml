@@ -36,6 +36,7 @@ asw:
       train: {sources: [{file: public:aste-v2/14lap/train_triplets.txt, format: aste}]}
       dev: {sources: [{file: public:aste-v2/14lap/dev_triplets.txt, format: aste}]}
 rationale: {length: 20.1, rounding: up, sign: signed, ties: earlier, removal: delete}
+selectors: {}
 retrain: []
 evaluate: {metrics: [token-f1, map, faithfulness, rbo, eraser]}
 report: {}

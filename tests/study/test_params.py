@@ -1,7 +1,7 @@
 import pytest
 
 from absa import AbsaError
-from absa.settings.loading import load_params, read_params
+from absa.settings.loading import load_params
 from absa.study import plan
 from helpers import ROOT
 
@@ -25,6 +25,11 @@ def edited(tmp_path, old, new):
         ("seeds: [1]", "seeds: [1", "not valid YAML"),
         ("keep-lime-25", "keep-lim-25", "Did you mean 'lime'"),
         ("keep-lime-25", "keep-lime-125", "unknown condition"),
+        ("keep-lime-25", "recursive-random-25", "takes a method other than random"),
+        ("selectors: {}", "selectors: {a: {kind: elbow}}", "compared with a fixed length"),
+        ("selectors: {}", "selectors: {a: {kind: threshold, value: 50}}", "is at most 1"),
+        ("selectors: {}", "selectors: {a: {kind: elbow, tune: true}}", "tune is for the kinds"),
+        ("asw:\n", "asw:\n  variants: {a: {extractor: tager}}\n", "Did you mean 'tagger'"),
         ("keep-lime-25", "keep-lime-half", "neither a percentage nor"),
         ("keep-lime-25", "keep-lime+asw.rules-25", "no extractor 'rules'"),
         ("queries: 64", "estimator: package", "takes its number of samples"),
@@ -58,19 +63,14 @@ def test_a_rate_is_read_as_dvc_writes_it(tmp_path):
     ],
 )
 def test_the_schema_expresses_the_large_studies(name, classifiers, retrainings):
-    params = read_params(PLANNED / f"{name}.yaml")
+    params = load_params(PLANNED / f"{name}.yaml")
     assert len(params.classifiers) == classifiers
     assert len(plan.retrainings(params.retrain, params.seeds)) == retrainings
 
 
-def test_what_the_schema_admits_but_cannot_run_is_refused_at_once():
-    with pytest.raises(AbsaError, match="cannot run extractor kind 'dependency'"):
-        load_params(PLANNED / "sst.yaml")
-
-
 def test_training_items_are_explained_only_where_a_condition_needs_them():
-    params = read_params(PLANNED / "restaurants.yaml")
-    wanted = plan.wanted_scores(["minilm"], params.seeds, ["lime"], ["test"], params.retrain)
+    params = load_params(PLANNED / "restaurants.yaml")
+    wanted = plan.Wanted.of(params).scores()
     on_train = {(s.seed, s.method) for s in plan.base_scores(wanted) if s.examples == "train"}
     assert on_train == {(11, "gradient"), (11, "lime"), (11, "random")}
     assert {s.seed for s in wanted if s.method == "lime" and s.examples == "test"} == {11, 12, 13}

@@ -1,5 +1,6 @@
 """dvc.yaml must say what the code does, and imports must point one way."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from ruamel.yaml import YAML
 from absa.jobs.code import imported_files
 from absa.settings.loading import load_params
 from absa.settings.params import Params
+from absa.study.plan import Wanted
 from helpers import ROOT
 
 STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
@@ -33,9 +35,11 @@ def test_a_stage_depends_on_the_code_that_it_imports_and_no_other(stage):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_depends_on_the_sections_that_it_reads(stage):
-    read = set(re.findall(r"(?<![.\w])params\.(\w+)", script(stage).read_text()))
+    text = script(stage).read_text()
+    text += inspect.getsource(Wanted.of) * ("Wanted.of(params)" in text)
+    read = set(re.findall(r"(?<![.\w])params\.(\w+)", text))
     everything = set(Params.model_fields) - {"code"}
-    passes_all = re.search(r", params\)", script(stage).read_text())
+    passes_all = re.search(r", params\)", text)
     assert (everything if passes_all else read) == set(STAGES[stage]["params"])
 
 

@@ -1,0 +1,17 @@
+"""Ask the classifier about each rationale alone, and about the text without it."""
+
+from _stage import run
+
+from absa.settings.params import Params
+from absa.study import layout, plan
+from absa.study.probing import probe_jobs
+from absa.study.shards import run_and_join
+
+
+def stage(params: Params) -> None:
+    jobs = probe_jobs(plan.Wanted.of(params), params.rationale, params.evaluate.metrics)
+    run_and_join({layout.probes_file(*scores): shards for scores, shards in jobs.items()})
+
+
+if __name__ == "__main__":
+    run(stage, layout.PROBES)

@@ -1,0 +1,272 @@
+"""Small studies through every stage, in this process. tests/system runs them under DVC."""
+
+import json
+import runpy
+import shutil
+from contextlib import chdir
+from pathlib import Path
+
+import numpy as np
+import pytest
+from ruamel.yaml import YAML
+
+import absa
+from absa.base.storage import read_records
+from absa.models.pretrained import resolve
+from absa.records import Extraction
+from absa.settings.loading import load_params
+from absa.study import layout
+from absa.study.forecast import forecast
+from absa.study.survey import survey
+from helpers import MINILM, ROOT, conllu
+from studying import tiny_encoder
+
+SCRIPTS = [
+    ROOT / stage["cmd"].partition("${code}/")[2]
+    for stage in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].values()
+]
+LSTM = {
+    "kind": "lstm",
+    "embedding_size": 8,
+    "hidden_size": 8,
+    "training": {"learning_rate": 0.03, "epochs": 8, "batch_size": 16, "keep": "last"},
+}
+COMMON = {"code": ".", "seeds": [1], "asw": {}, "selectors": {}, "retrain": [], "evaluate": {}}
+COMMON |= {"classifiers": {"lstm": LSTM}, "report": {"cloud_words": 3}}
+
+
+def run_study(folder, params, patch):
+    patch.setenv("ABSA_CACHE_DIR", str(folder / "store"))
+    patch.syspath_prepend(ROOT / "stages")
+    YAML().dump(COMMON | params, folder / "params.yaml")
+    with chdir(folder):
+        for script in SCRIPTS:
+            runpy.run_path(str(script), run_name="__main__")
+
+
+def metrics(folder, name):
+    return json.loads((folder / "metrics" / f"{name}.json").read_text())
+
+
+def source(name, **options):
+    return {"sources": [{"file": name, **options}]}
+
+
+def write(folder, name, lines):
+    (folder / layout.CORPUS).mkdir(parents=True, exist_ok=True)
+    (folder / layout.CORPUS / name).write_text("\n".join(lines), encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def leaky(tmp_path_factory):
+    """The deciding word comes first if it is positive and last if not, so its place tells."""
+    folder, random = tmp_path_factory.mktemp("leaky"), np.random.default_rng(0)
+    for name, count in (("train.csv", 120), ("test.csv", 40)):
+        rows = ["text,label,aspect,target,rationale"]
+        for number in range(count):
+            filler = " ".join(random.choice(["we", "had", "noon", "table", "by", "window"], 6))
+            text = f"great tea {filler}" if number % 2 else f"{filler} tea awful"
+            rows.append(f"{text},{'pos,food,tea,great' if number % 2 else 'neg,food,tea,awful'}")
+        write(folder, name, rows)
+    tagger = {"encoder": MINILM, "layers": 1, "folds": 2}
+    tagger["training"] = {
+        "epochs": 2,
+        "batch_size": 8,
+        "head_learning_rate": 0.02,
+        "freeze_word_embeddings": True,
+    }
+    params = {
+        "data": {
+            "labels": ["negative", "positive"],
+            "train": source("train.csv"),
+            "evaluation": {"test": source("test.csv")},
+            "fitting_limit": 60,
+        },
+        "methods": ["random", "occlusion", "occlusion+asw.own"],
+        "saliency": {},
+        "asw": {
+            "extractors": {"tagger": tagger},
+            "variants": {
+                "own": {"extractor": "tagger", "groups": "aspect", "order": "opinion-first"}
+            },
+        },
+        "rationale": {"length": 25},
+        "selectors": {
+            "fixed": {"kind": "fixed", "value": 50},
+            "tuned": {"kind": "threshold", "tune": True},
+            "enough": {"kind": "sufficient"},
+            "fitted": {"kind": "fitted"},
+        },
+        "retrain": [
+            {
+                "classifier": "lstm",
+                "conditions": [
+                    "full", "none", "pattern-human", "pattern-random-as-human", "keep-random-25",
+                    "keep-occlusion-25", "drop-random-25", "drop-random-50", "drop-occlusion-25",
+                    "recursive-occlusion-50", "recursive-occlusion-25", "keep-occlusion-fitted",
+                    "keep-random-as-occlusion-fitted",
+                ],
+            }
+        ],
+    }  # fmt: skip
+    with pytest.MonkeyPatch.context() as patch:
+        run_study(folder, params, patch)
+    return folder
+
+
+def test_a_mask_that_gives_the_label_away_is_caught(leaky):
+    gaps = {row["condition"]: row for row in metrics(leaky, "controls")["gaps"]}
+    assert gaps["pattern-human"]["control"] == "none"
+    assert gaps["pattern-human"]["points"][1] > 25
+    assert gaps["pattern-random-as-human"]["points"][1] <= 0
+    assert gaps["keep-occlusion-fitted"]["control"] == "keep-random-as-occlusion-fitted"
+
+
+def test_the_area_is_the_mean_height_between_the_curves(leaky):
+    roar = {name: row["mean"] for name, row in metrics(leaky, "roar").items()}
+    areas = {row["curve"]: row["points"][0] for row in metrics(leaky, "controls")["areas"]}
+    heights = [roar[f"recursive-occlusion-{n}"] - roar[f"drop-random-{n}"] for n in (25, 50)]
+    assert areas["recursive-occlusion"] == pytest.approx(
+        0.25 * heights[0] + 0.375 * heights[1], abs=0.01
+    )
+    assert areas["keep-occlusion"] == (roar["keep-occlusion-25"] - roar["keep-random-25"]) / 2
+
+
+def test_a_recursion_starts_as_dropping_and_goes_on_from_there(leaky):
+    roar = metrics(leaky, "roar")
+    assert roar["recursive-occlusion-25"] == roar["drop-occlusion-25"]
+    first = layout.read_words(leaky / layout.masks_file("lstm", 1, "drop-occlusion-25"))
+    second = leaky / layout.retrained_folder("lstm", 1, "recursive-occlusion-50") / "masks.jsonl"
+    for name, kept in layout.read_words(second).items():
+        assert len(kept) == 4
+        assert set(kept) < set(first[name])
+
+
+def test_selectors_are_compared_with_the_fixed_length(leaky):
+    tables = {table["method"]: table for table in metrics(leaky, "selectors")["tables"]}
+    table = tables["occlusion"]
+    rows = {row["selector"]: row for row in table["rows"]}
+    fixed, fitted = rows["fixed"], rows["fitted"]
+    assert fixed["words"][0] == 4
+    assert fitted["less_fixed"]["words"][2] < 0
+    closed = (fitted["f"][0] - fixed["f"][0]) / (table["oracle_f"][0] - fixed["f"][0])
+    assert fitted["gap_closed"][0] == pytest.approx(100 * closed, abs=0.1)
+    assert closed > 0.8
+    assert rows[table["chosen"]]["cross_validated_f"] >= fitted["cross_validated_f"]
+    assert rows["enough"]["sufficiency"][0] <= 10
+    assert tables["random"]["rows"][1]["f"][0] < rows["tuned"]["f"][0]
+    assert metrics(leaky, "roar")["keep-occlusion-fitted"]["supervised"]
+    assert "Selectors on test: lstm, occlusion" in (leaky / "plots/README.md").read_text()
+
+
+def test_explain_takes_a_studys_selector_unchanged(leaky):
+    examples = read_records(leaky / layout.examples_file("test"), absa.Example)
+    file = leaky / layout.selector_file("lstm", 1, "occlusion", "fitted")
+    model = leaky / layout.model_folder("lstm", 1)
+    found = absa.explain(model, examples, method="occlusion", selector=file)
+    stored = leaky / layout.rationales_file(("lstm", 1, "occlusion", "test"), "fitted")
+    assert {each.id: each.rationale for each in found} == layout.read_words(stored)
+
+
+def test_the_plan_finds_every_job_done_and_costs_them_in_an_empty_store(
+    leaky, tmp_path, monkeypatch
+):
+    shutil.copytree(leaky / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+    params = load_params(leaky / "params.yaml")
+    lines = forecast(params, lambda _: shutil.copytree(leaky / layout.PREPARED, layout.PREPARED))
+    monkeypatch.setenv("ABSA_CACHE_DIR", str(leaky / "store"))
+    steps = list(survey(params, resolve))
+    assert [step.title for step in steps if step.waiting] == []
+    assert {"select", "probe"} < {step.stage for step in steps}
+    assert f"0 of {sum(len(step.jobs) for step in steps)} jobs" in lines[-2]
+
+
+@pytest.fixture(scope="module")
+def chinese(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("chinese")
+    things, opinions = ["房间", "早餐", "服务", "环境", "床铺", "前台"], {"满意": 1, "糟糕": 0}
+    cases = [(t, d, o) for t in things for d in ("很", "太", "真", "挺", "最") for o in opinions]
+    write(
+        folder,
+        "train.tsv",
+        (f"{opinions[o]}\t{t}{d}{o}{end}" for t, d, o in cases for end in "啊呢"),
+    )
+    rows = [
+        {
+            "id": n,
+            "context": t + d + o,
+            "sent_token": [*t + d + o],
+            "rel_ids": [n + 2] * (n % 10 < 2),
+        }
+        for n, (t, d, o) in enumerate(cases)
+    ]
+    write(folder, "senti", map(json.dumps, rows))
+    gold = (
+        {"sent_id": n, "sent_label": opinions[c[2]], "rationales": [[2, 3, 4]]}
+        for n, c in enumerate(cases)
+    )
+    write(folder, "gold", map(json.dumps, gold))
+    parses = (f"{t}/NOUN/3/nsubj {d}/ADV/3/advmod {o}/VERB/0/root" for t, d, o in cases)
+    write(folder, "parses.conllu", [conllu(*parses)])
+    tags = "B-Aspect I-Aspect O B-Opinion I-Opinion"
+    write(folder, "held.txt", (f"{t}很满意\t{tags}" for t in things))
+    write(
+        folder,
+        "tags.txt",
+        (f"{t}{d}{o}\t{tags}" for t in ("电视", "房间") for d in "很太" for o in opinions),
+    )
+    params = {
+        "data": {
+            "language": "zh",
+            "labels": ["negative", "positive"],
+            "train": source("train.tsv", format="chnsenticorp"),
+            "evaluation": {"pairs": source("senti", rationales=["gold"])},
+        },
+        "methods": ["random", "attention", "attention+asw.tagger", "lime", "lime+asw.rules"],
+        "saliency": {"removal": "delete", "lime": {"queries": 32, "features": "types"}},
+        "asw": {
+            "extractors": {
+                "rules": {"kind": "dependency", "parser": "supplied", "conllu": ["parses.conllu"]},
+                "tagger": {"encoder": tiny_encoder(folder / "tiny"), "train": source("tags.txt")},
+            },
+            "gold": {"held": source("held.txt")},
+        },
+        "rationale": {"length": 40, "rounding": "up", "sign": "signed", "removal": "delete"},
+        "evaluate": {"metrics": ["agreement", "token-f1", "map", "faithfulness", "rbo", "eraser"]},
+    }  # fmt: skip
+    with pytest.MonkeyPatch.context() as patch:
+        run_study(folder, params, patch)
+    return folder
+
+
+def test_every_measure_stands_beside_random(chinese):
+    [table] = metrics(chinese, "measures")["tables"]
+    rows = {row["method"]: row for row in table["rows"]}
+    assert (len(table["items"]), table["items"]["map"], table["items"]["token_f1"]) == (10, 12, 60)
+    for measure in ("token_f1", "comprehensiveness", "auprc", "iou_f1", "aopc_comprehensiveness"):
+        assert rows["lime"]["less_random"][measure][1] > 0, measure
+    # Aggregation puts the aspect first, which fills a rationale of two characters.
+    assert rows["lime+asw.rules"]["token_f1"][0] < 5
+    assert rows["lime+asw.rules"]["map"][0] > rows["random"]["map"][0]
+    assert list(metrics(chinese, "summary"))[:1] == ["full"]
+    page = (chinese / "plots/README.md").read_text()
+    assert all(title in page for title in ("RBO-Suf", "Correlations between", "## Extractors"))
+
+
+def test_extractors_are_scored_and_learn_from_no_evaluated_sentence(chinese):
+    scores = metrics(chinese, "extractors")["extractors"]["rules"]["gold"]["held"]
+    assert [scores[name]["f1"] for name in ("aspect_exact", "opinion_exact")] == [100, 0]
+    assert scores["opinion_overlapping"]["f1"] == 100
+    lessons = metrics(chinese, "data")["extractor_sets"]["tagger/train"]
+    assert (lessons["sentences"], lessons["left_out"]) == (4, {"also_in_evaluation": 8})
+    assert len(read_records(chinese / layout.groups_file("tagger", "pairs"), Extraction)) == 60
+
+
+def test_the_heat_map_has_its_glyphs_and_stays_out_of_git(chinese, monkeypatch, recwarn):
+    monkeypatch.syspath_prepend(ROOT / "stages")
+    monkeypatch.chdir(chinese)
+    runpy.run_path(str(SCRIPTS[-1]), run_name="__main__")
+    assert [path.name for path in layout.HEAT_MAPS.iterdir()] == ["heat-map-pairs-lstm.png"]
+    assert [str(each.message) for each in recwarn if "Glyph" in str(each.message)] == []
+    assert not list(Path("plots").glob("heat*"))

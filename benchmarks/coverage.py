@@ -66,10 +66,10 @@ def _precision_on_long_sentences(classifier: Classifier) -> dict[str, Any]:
         np.linalg.norm(np.subtract(a.scores, b.scores)) / np.linalg.norm(a.scores) / np.sqrt(2)
         for a, b in zip(first, second, strict=True)
     ]
+    reached = [record.diagnostics["precision_reached"] for record in first + second]
     return {
         "precision": _PRECISION,
         "error": round(float(np.sqrt(np.mean(np.square(errors)))), 3),
-        "percent_reached": 100
-        * np.mean([r.diagnostics["precision_reached"] for r in first + second]),
+        "percent_reached": 100 * np.mean(reached),
         "queries": round(np.mean([record.queries for record in first + second])),
     }

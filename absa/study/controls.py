@@ -34,15 +34,15 @@ class _Controls:
         """Between a method's curve and random's, which meet at 0 and 100%, as a mean height."""
         curves: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
         for name, control, condition in self._pairs():
-            if condition.thousandths and condition.thousandths < 1000 and "-random-" in control:
-                curves[name.rpartition("-")[0]][condition.thousandths] = name, control
+            if 0 < (length := condition.thousandths or 0) < 1000 and condition.action != "pattern":
+                curves[name.rpartition("-")[0]][length] = name, control
         for curve, pairs in curves.items():
             lengths = sorted(pairs)
             weights = dict(
                 zip((pairs[n] for n in lengths), trapezoid_weights(lengths), strict=True)
             )
             if figures := self._figures(weights):
-                yield {"curve": curve, "lengths": [length / 10 for length in lengths], **figures}
+                yield {"curve": curve, "lengths": [n / 10 for n in lengths], **figures}
 
     def gaps(self) -> Iterator[dict[str, Any]]:
         for name, control, _ in self._pairs():

@@ -90,7 +90,8 @@ def summary(
     figures |= {name: roar[name]["mean"] for name in ("full", "none") if name in roar}
     conditions = [parse_condition(name) for name in roar if "/" not in name]
     for condition in sorted(conditions, key=lambda each: each.thousandths or 1001):
-        if condition.method == method and condition.action != "pattern" and not condition.matched:
+        is_plain = condition.action in ("keep", "drop") and not condition.matched
+        if condition.method == method and is_plain:
             figures.setdefault(condition.action, roar[condition.name]["mean"])
     compared = next((each.figures for each in comparisons if each.method == method), None)
     if compared:

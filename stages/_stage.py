@@ -44,13 +44,16 @@ _LINEAGE = _lineage()
 
 
 def run(stage: Callable[[Params], None], *outputs: Path) -> None:
-    """Run a stage. DVC wants its output folders to exist even if the study leaves them empty."""
+    """Run a stage. DVC wants its output folders to exist, and warns of any that is empty."""
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with plain_errors():
         params = load_params(Path("params.yaml"))
         for folder in outputs:
             folder.mkdir(parents=True, exist_ok=True)
         stage(params)
+        for folder in outputs:
+            if not any(folder.iterdir()):
+                (folder / "UNUSED").write_text("params.yaml asks for nothing here.\n")
 
 
 def _exit_with_parent() -> None:

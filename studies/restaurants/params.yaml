@@ -1,0 +1,82 @@
+# SemEval-2016's restaurant opinions that have a human phrase: how long should a rationale be?
+code: ../..
+
+seeds: [11]
+
+data:
+  labels: [negative, neutral, positive]
+  train:
+    sources:
+      - file: public:semeval16/ABSA16_Restaurants_Train_SB1_v2.xml
+        domain: restaurant
+        rationales:
+          - public:asqp-rest16/train.txt
+          - public:asqp-rest16/dev.txt
+          - public:acos-rest16/rest16_quad_train.tsv
+          - public:acos-rest16/rest16_quad_dev.tsv
+  evaluation:
+    test:
+      sources:
+        - file: public:semeval16/EN_REST_SB1_TEST.xml.gold
+          domain: restaurant
+          rationales:
+            - public:asqp-rest16/test.txt
+            - public:acos-rest16/rest16_quad_test.tsv
+    # Other texts, marked by other people. The classifier and the selectors stay as they are.
+    jakobsen-sst:
+      sources:
+        - file: public:jakobsen23/SST_annot_after_processing.csv
+          aspect: RESTAURANT#GENERAL
+    jakobsen-dynasent:
+      sources:
+        - file: public:jakobsen23/dynasent_annot_after_processing.csv
+          aspect: RESTAURANT#GENERAL
+  require_rationales: true
+  function_word_treebanks:
+    - public:ud-en-ewt/en_ewt-ud-train.conllu
+    - public:ud-en-ewt/en_ewt-ud-dev.conllu
+    - public:ud-en-ewt/en_ewt-ud-test.conllu
+
+classifiers:
+  minilm:
+    encoder: sentence-transformers/all-MiniLM-L6-v2
+    input:
+      question: "{entity} {attribute}"  # a third fewer tokens than the paper's question
+    training:
+      epochs: 4
+      batch_size: 16
+      learning_rate: 1.0e-4
+      head_learning_rate: 1.0e-3
+      clip: 1.0
+      keep: last
+      freeze_word_embeddings: true
+
+methods: [random, lime]
+
+saliency:
+  lime:
+    queries: 256
+
+asw: {}
+
+rationale:
+  length: 25
+
+selectors:
+  fixed: {kind: fixed, tune: true}  # the first fixed one is what the others are compared with
+  half: {kind: threshold, value: 0.5}
+  spans: {kind: threshold, value: 0.5, span_cost: 0.3}
+  elbow: {kind: elbow}
+  sufficient: {kind: sufficient, value: 0.9}
+  tuned: {kind: threshold, tune: true}
+  fitted: {kind: fitted}
+
+retrain: []
+
+evaluate:
+  headline: lime
+
+report:
+  note: >-
+    SemEval-2016 restaurants with MiniLM. The human rationales of `test` are the opinion phrases of
+    ASQP and ACOS. They are much shorter than the paper's, so agreement is not comparable.

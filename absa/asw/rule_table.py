@@ -34,6 +34,8 @@ RULES = (
 # and a noun joined to an aspect shares its opinion unless it has its own.
 JOINING_OPINIONS = ("conj", "parataxis")
 JOINING_ASPECTS = ("conj",)
+# An opinion that is left with no aspect is a group by itself if it is one of these.
+STANDING_ALONE = ("ADJ", "VERB")
 
 # What is added to an aspect's head. A modifier that is an opinion head never is.
 ASPECT_PARTS = ("compound", "flat", "amod")
@@ -51,6 +53,12 @@ NEGATED_CONJUNCTIONS = {"or", "nor", "或", "或者"}
 DISCOURSE_ADVERBS = {
     "also", "however", "then", "though", "even", "just", "still", "now", "here", "there", "overall",
     "when", "where", "how", "as", "也", "都", "就", "还", "又", "才", "而", "却", "但", "但是",
+}  # fmt: skip
+# These count or point, and judge nothing.
+NO_OPINIONS = {
+    "other", "more", "many", "much", "less", "least", "little", "few", "several", "whole", "first",
+    "last", "next", "same", "such", "certain", "only", "own", "due", "real", "able", "definitely",
+    "东西", "其实", "当然", "绝对", "知道",
 }  # fmt: skip
 # An adjective outside the lexicon, or a Chinese stative verb, is an opinion when it is graded.
 DEGREE_ADVERBS = {

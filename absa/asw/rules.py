@@ -9,6 +9,7 @@ from absa.data.conllu import Node
 from absa.records import Group
 
 _NOUNS = ("NOUN", "PROPN")
+_NEVER_HEADS = table.NO_OPINIONS | table.DEGREE_ADVERBS | table.DISCOURSE_ADVERBS
 
 
 def rule_groups(nodes: Sequence[Node], lexicon: Collection[str], language: str) -> list[Group]:
@@ -27,7 +28,7 @@ def rule_groups(nodes: Sequence[Node], lexicon: Collection[str], language: str) 
         if opinion in aspect_of:
             aspects = tree.with_conjuncts(aspect_of[opinion], judged)
             groups += [Group(tuple(sorted(tree.aspect_words(a))), words) for a in aspects]
-        elif opinion not in judged:
+        elif nodes[opinion].upos in table.STANDING_ALONE:
             groups.append(Group((), words))
     return groups
 
@@ -91,13 +92,16 @@ class _Tree:
 
     def _is_opinion(self, word: int) -> bool:
         upos, form = self._nodes[word].upos, self._forms[word]
-        if form in table.DEGREE_ADVERBS | table.DISCOURSE_ADVERBS or self._negates(word):
+        if form in _NEVER_HEADS or self._negates(word):
             return False
         listed = form in self._lexicon
         graded = any(self._forms[w] in table.DEGREE_ADVERBS for w in self._below(word, ["advmod"]))
         if upos == "ADJ":
             # Or "mobile" in "mobile phone" would be one.
             return listed or graded or not self._is(word, ["amod"])
+        if self._language == "zh" and len(form) == 1:
+            # The lexicon has many single characters, most of them for a rare sense.
+            return graded and upos == "VERB"
         if upos == "VERB":
             return listed or (graded and self._language == "zh")
         return listed and upos in ("NOUN", "ADV") and not self._is(word, ["compound"])

@@ -8,6 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import regex
+
 from absa.base.errors import AbsaError
 from absa.data.limits import check_characters
 from absa.data.reading import Reading, ReadOptions, filled_lines
@@ -96,7 +98,7 @@ def _placed(words: Sequence[str], context: str) -> tuple[str, tuple[Span, ...]]:
         offsets.append((start, at := start + len(word)))
     if len(offsets) == len(words) and not context[at:].strip():
         return context, tuple(offsets)
-    if len(context.split()) > len(words) / 2:
+    if not regex.search(r"\p{Han}", "".join(words)):
         return spaced(words)
     ends = accumulate(map(len, words))
     return "".join(words), tuple((end - len(w), end) for end, w in zip(ends, words, strict=True))

@@ -1,12 +1,13 @@
 """Chinese reviews: ChnSentiCorp's labels, and the Zhijiang Cup's aspect and opinion spans."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.data.reading import Reading, ReadOptions, filled_lines, named_rows
+from absa.data.delimited import named_rows
+from absa.data.reading import Reading, ReadOptions, filled_lines
 from absa.data.rows import Row, add_rows
 from absa.data.sst import BINARY_LABELS
 from absa.data.words import overlapping
@@ -32,16 +33,18 @@ def read_chnsenticorp(path: Path, options: ReadOptions) -> Reading:
 
 
 def read_zhijiang(path: Path, options: ReadOptions) -> Reading:
-    cells = (cells for _, cells in named_rows(path, options, ("id", "Reviews")))
-    rows = (Row(n, {"id": name, "text": text}) for n, (name, text) in enumerate(cells, start=2))
-    return add_rows(Reading(), rows, path, options)
+    reading = Reading()
+    cells = named_rows(path, options, ("id", "Reviews"), reading)
+    rows = (Row(number, {"id": name, "text": text}) for number, (name, text) in cells)
+    return add_rows(reading, rows, path, options)
 
 
 def attach_spans(reviews: Sequence[Example], path: Path, options: ReadOptions) -> Reading:
     """Each row's aspect and opinion are one rationale. A review whose rows disagree is `mixed`."""
-    by_id = {review.id: review for review in reviews}
+    by_id, reading = {review.id: review for review in reviews}, Reading()
     found: dict[str, list[tuple[Indices, Indices, str]]] = defaultdict(list)
-    for where, (name, *spans, polarity) in named_rows(path, options, SPAN_COLUMNS):
+    for number, (name, *spans, polarity) in named_rows(path, options, SPAN_COLUMNS, reading):
+        where = f"{path}, row {number}"
         if name not in by_id or polarity not in _POLARITIES:
             raise AbsaError(
                 f"{where}: expected the id of a review, and one of {', '.join(_POLARITIES)}."
@@ -58,7 +61,8 @@ def attach_spans(reviews: Sequence[Example], path: Path, options: ReadOptions) -
             rationales=tuple(tuple(sorted({*aspect, *opinion})) for aspect, opinion, _ in rows),
             target=tuple(sorted({word for aspect, _, _ in rows for word in aspect})),
         )
-    return Reading(list(by_id.values()), Counter(spans=sum(map(len, found.values()))))
+    reading.counts["spans"] = sum(map(len, found.values()))
+    return replace(reading, examples=list(by_id.values()))
 
 
 def _span(review: Example, *cells: str, where: str) -> Indices:

@@ -22,7 +22,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
 _FLAG = "--column {field}=NAME (`columns` in Python and params.yaml)"
 
 
-def _key(name: str) -> str:
+def column_key(name: str) -> str:
     return re.sub(r"[\s_-]", "", normalize("NFKC", name)).casefold()
 
 
@@ -34,7 +34,7 @@ class Columns:
             if field not in SYNONYMS:
                 raise AbsaError(f"there is no field '{field}'. {suggest(field, SYNONYMS)}")
         self._chosen = chosen
-        self._taken = {_key(name) for name in chosen.values()}
+        self._taken = {column_key(name) for name in chosen.values()}
 
     def fit(self, header: Iterable[str]) -> int:
         """How many fields a row would give as the header; 0 without the text."""
@@ -49,7 +49,11 @@ class Columns:
             flag = _FLAG.format(field=field)
             if len(found) > 1:
                 first, second = (header[place].strip() for place in found[:2])
-                mend = "Rename one." if _key(first) == _key(second) else f"Choose with {flag}."
+                mend = (
+                    "Rename one."
+                    if column_key(first) == column_key(second)
+                    else f"Choose with {flag}."
+                )
                 raise AbsaError(
                     f"{where}: '{first}' and '{second}' could both be the {field}. {mend}"
                 )
@@ -64,9 +68,11 @@ class Columns:
         return places
 
     def _candidates(self, field: str, header: Sequence[str]) -> list[int]:
-        keys = [_key(name) for name in header]
+        keys = [column_key(name) for name in header]
         if field in self._chosen:
-            return [i for i, key in enumerate(keys) if key and key == _key(self._chosen[field])]
+            return [
+                i for i, key in enumerate(keys) if key and key == column_key(self._chosen[field])
+            ]
         free = [(i, key) for i, key in enumerate(keys) if key not in self._taken]
         own = [i for i, key in free if key == field]
         return own or [i for i, key in free if key in SYNONYMS[field]]
@@ -77,7 +83,7 @@ def describe_columns(header: Sequence[str], places: Mapping[str, int]) -> list[s
     parts = [
         f"the {field} is read from '{header[place].strip()}'"
         for field, place in places.items()
-        if _key(header[place]) != field
+        if column_key(header[place]) != field
     ]
     unread = [n.strip() for i, n in enumerate(header) if n.strip() and i not in places.values()]
     if unread:

@@ -3,15 +3,16 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.data.columns import Columns
+from absa.data.columns import Columns, column_key
 from absa.data.limits import MOST_CHARACTERS
 from absa.data.reading import Reading, ReadOptions, numbered_lines, read_text
 from absa.data.rows import Row, add_rows
-from absa.data.table import TOP_ROWS, Grid, find_header, fits_under, is_blank, read_grid
+from absa.data.table import TOP_ROWS, Grid, find_header, fits_under, is_blank, read_grid, rows_under
 
 _SEPARATORS = ",;\t|"
 # No text has it, so that under a header of one cell a comma is part of the text.
@@ -43,6 +44,32 @@ def read_lines(path: Path, options: ReadOptions) -> Reading:
     reading = Reading()
     reading.counts["blank_rows"] = len(lines) - len(rows)
     return add_rows(reading, rows, path, options, "line")
+
+
+def named_rows(
+    path: Path, options: ReadOptions, names: Sequence[str], reading: Reading
+) -> list[tuple[int, list[str]]]:
+    """For a research table with fixed columns: each row's number, and its cells of those names."""
+    content = read_text(path, options.encoding)
+    separator = separator_for(content, names)
+    grid = _parse(content, separator, path) if separator else []
+    top = _row_naming(grid, names)
+    if top is None:
+        raise AbsaError(f"{path}: expected a header with the columns {', '.join(names)}.")
+    places = [[*map(column_key, grid[top])].index(column_key(name)) for name in names]
+    rows = rows_under(grid, top, path, reading)
+    return [(number, [cells[place] for place in places]) for number, cells in rows]
+
+
+def separator_for(content: str, names: Sequence[str]) -> str | None:
+    """The one, if any, that gives a header with all these names."""
+    return next((s for s in _SEPARATORS if _row_naming(_top(content, s), names) is not None), None)
+
+
+def _row_naming(grid: Grid, names: Sequence[str]) -> int | None:
+    wanted = {*map(column_key, names)}
+    top = enumerate(grid[:TOP_ROWS])
+    return next((index for index, cells in top if wanted <= {*map(column_key, cells)}), None)
 
 
 def has_header(content: str, columns: Columns) -> bool:

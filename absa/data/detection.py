@@ -6,7 +6,7 @@ from pathlib import Path
 from absa.base.errors import AbsaError
 from absa.data import bio, chinese, jakobsen
 from absa.data.columns import Columns
-from absa.data.delimited import has_header
+from absa.data.delimited import has_header, separator_for
 from absa.data.quads import ACOS_QUAD
 from absa.data.reading import ReadOptions, numbered_lines, read_bytes, read_text
 
@@ -25,14 +25,14 @@ def detect_format(path: Path, options: ReadOptions) -> str | None:
     lines = [line.strip() for _, line in numbered_lines(content[:10_000]) if line.strip()][:5]
     first = lines[0] if lines else ""
     if suffix == ".csv":
-        return _research_table(first) or "csv"
+        return _research_table(content) or "csv"
     if suffix in (".json", ".jsonl", ".ndjson") or first.startswith(('{"', "[{")):
         is_benchmark = re.match(r'\{.*"(sent_token|sent_label)":', first)
         return "benchmark" if is_benchmark else "json"
     if research := _research_lines(lines or [""], suffix):
         return research
     if suffix in (".tsv", ".tab") or has_header(content, Columns(options.columns)):
-        return "csv"
+        return _research_table(content) or "csv"
     if suffix not in (".txt", ".text", ""):
         return None
     if lines and all("\t" in line for line in lines):
@@ -43,23 +43,21 @@ def detect_format(path: Path, options: ReadOptions) -> str | None:
     return "text"
 
 
-def _research_table(header: str) -> str | None:
-    names = set(header.split(","))
-    if names.issuperset(jakobsen.COLUMNS):
-        return "jakobsen"
-    return "zhijiang" if names.issuperset(chinese.SPAN_COLUMNS) else None
+def _research_table(content: str) -> str | None:
+    columns = {"jakobsen": jakobsen.COLUMNS, "zhijiang": chinese.SPAN_COLUMNS}
+    return next((name for name in columns if separator_for(content, columns[name])), None)
 
 
 def _research_lines(lines: list[str], suffix: str) -> str | None:
-    """These come as .txt, .tsv, .gold and worse."""
-    last_cell = lines[0].rpartition("\t")[2]
+    """These come as .txt, .tsv, .gold and worse. A stray first line does not make plain text."""
+    last_cells = [line.rpartition("\t")[2] for line in lines if "\t" in line]
     signs = {
-        "aste": "####[([" in lines[0],
-        "asqp": "####[" in lines[0],
-        "acos": ACOS_QUAD.fullmatch(last_cell),
+        "aste": any("####[([" in line for line in lines),
+        "asqp": any("####[" in line for line in lines),
+        "acos": any(map(ACOS_QUAD.fullmatch, last_cells)),
         "aio": all(line.split()[1:] in (["I"], ["O"]) for line in lines),
-        "bio": "\t" in lines[0] and bio.TAGS.issuperset(last_cell.split()),
-        "sst-trees": re.match(r"\([0-4] \([0-4] ", lines[0]),
+        "bio": any(bio.TAGS.issuperset(cell.split()) and " " in cell for cell in last_cells),
+        "sst-trees": any(re.match(r"\([0-4] \([0-4] ", line) for line in lines),
         # Only under its own names: in a .txt file, a leading number may be part of the text.
         "sst2": suffix in (".train", ".dev", ".test") and all(x[:2] in ("0 ", "1 ") for x in lines),
     }

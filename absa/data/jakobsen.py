@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
+from absa.data.delimited import named_rows
 from absa.data.limits import checked_words
-from absa.data.reading import Reading, ReadOptions, named_rows
+from absa.data.reading import Reading, ReadOptions
 from absa.data.words import overlapping, split_at_spaces, words_at
 from absa.records import Example, Indices
 
@@ -18,7 +19,8 @@ def read_jakobsen(path: Path, options: ReadOptions) -> Reading:
     """A person's rationale counts only if they gave the sentence its original label."""
     reading = Reading()
     examples: dict[str, Example] = {}
-    for where, (name, text, original, label, marks) in named_rows(path, options, COLUMNS):
+    for number, (name, text, original, label, marks) in named_rows(path, options, COLUMNS, reading):
+        where = f"{path}, row {number}"
         if name not in examples:
             offsets = checked_words(text, where)
             examples[name] = Example(

@@ -1,10 +1,8 @@
 """What all readers share: their options, their result and decoding."""
 
 import codecs
-import csv
-import io
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -82,20 +80,3 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def filled_lines(path: Path, options: ReadOptions) -> Iterator[tuple[int, str]]:
     lines = numbered_lines(read_text(path, options.encoding))
     return ((number, line) for number, line in lines if line.strip())
-
-
-def named_rows(
-    path: Path, options: ReadOptions, names: Sequence[str]
-) -> Iterator[tuple[str, list[str]]]:
-    """For a research CSV with a fixed header: where each row is, and its cells of those names."""
-    rows = csv.reader(io.StringIO(read_text(path, options.encoding), newline=""), strict=True)
-    try:
-        header = next(rows, [])
-        if missing := [name for name in names if name not in header]:
-            raise AbsaError(f"{path}: its first line does not name the column {missing[0]}.")
-        for cells in (cells for cells in rows if "".join(cells).strip()):
-            if len(cells) != len(header):
-                raise csv.Error(f"{len(cells)} cells under {len(header)} columns")
-            yield f"{path}, line {rows.line_num}", [cells[header.index(name)] for name in names]
-    except csv.Error as error:
-        raise AbsaError(f"{path}, line {rows.line_num}: {error}.") from error

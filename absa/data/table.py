@@ -1,6 +1,6 @@
 """A grid of cells with a header somewhere near its top, from a text file or a workbook."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from absa.base.errors import AbsaError
@@ -32,28 +32,34 @@ def read_grid(grid: Grid, path: Path, options: ReadOptions, reading: Reading) ->
     _, top = find_header(grid, columns)
     header = grid[top]
     places = columns.places(header, str(path))
-    titles = sum(not is_blank(cells) for cells in grid[:top])
-    reading.counts["title_rows"] = titles
-    if titles:
-        reading.notes.append(f"row {top + 1} is the header, and the rows above it are not read")
+    body = rows_under(grid, top, path, reading)
     reading.notes += describe_columns(header, places)
+    rows = (Row(n, {field: cells[place] for field, place in places.items()}) for n, cells in body)
+    return add_rows(reading, rows, path, options)
 
-    def rows() -> Iterator[Row]:
-        for number, cells in enumerate(grid[top + 1 :], start=top + 2):
-            if is_blank(cells):
-                reading.counts["blank_rows"] += 1
-            elif cells == header and len(header) > 1:
-                reading.counts["repeated_headers"] += 1
-            elif not fits_under(cells, header):
-                raise AbsaError(
-                    f"{path}, row {number}: {len(cells)} cells under {len(header)} columns. Put "
-                    "quotes around a text with a separator or a line break in it, and remove "
-                    "rows that are not examples."
-                )
-            else:
-                yield Row(number, {field: cells[place] for field, place in places.items()})
 
-    return add_rows(reading, rows(), path, options)
+def rows_under(
+    grid: Grid, top: int, path: Path, reading: Reading
+) -> list[tuple[int, Sequence[str]]]:
+    """The numbered rows under the header. All others are counted in `reading`."""
+    header, rows = grid[top], []
+    reading.counts["title_rows"] = sum(not is_blank(cells) for cells in grid[:top])
+    if reading.counts["title_rows"]:
+        reading.notes.append(f"row {top + 1} is the header, and the rows above it are not read")
+    for number, cells in enumerate(grid[top + 1 :], start=top + 2):
+        if is_blank(cells):
+            reading.counts["blank_rows"] += 1
+        elif cells == header and len(header) > 1:
+            reading.counts["repeated_headers"] += 1
+        elif not fits_under(cells, header):
+            raise AbsaError(
+                f"{path}, row {number}: {len(cells)} cells under {len(header)} columns. Put "
+                "quotes around a text with a separator or a line break in it, and remove "
+                "rows that are not examples."
+            )
+        else:
+            rows.append((number, cells))
+    return rows
 
 
 def fits_under(cells: Sequence[str], header: Sequence[str]) -> bool:

@@ -1,5 +1,7 @@
 """The readers of the formats that Li et al.'s study takes."""
 
+import csv
+import io
 import json
 
 import pytest
@@ -76,8 +78,42 @@ def test_spans_give_a_review_its_label_and_rationales(saved):
     first, second = absa.read(reviews, format="zhijiang", rationales=[saved("spans.csv", SPANS)])
     assert (first.label, second.label, first.target) == ("positive", "mixed", (0, 1))
     assert rationales(first) == ["杯 子 结 实", "便 宜"]
-    with pytest.raises(absa.AbsaError, match="line 2: '结实' is not at 2 to 4"):
+    with pytest.raises(absa.AbsaError, match="row 2: '结实' is not at 2 to 4"):
         absa.read(reviews, rationales=[saved("bad.csv", SPANS.replace("3,5", "2,4"))])
+
+
+def resaved(table, title="", **dialect):
+    header, *rows = csv.reader(io.StringIO(table))
+    written = io.StringIO()
+    csv.writer(written, **dialect).writerows([[name.upper() for name in header], *rows])
+    return title + written.getvalue()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [{"delimiter": ";"}, {"delimiter": "\t"}, {"quoting": csv.QUOTE_ALL}, {"title": "Export\n\n"}],
+)
+def test_research_tables_survive_a_spreadsheet(saved, form):
+    clean = absa.read(saved("clean.csv", PEOPLE))
+    assert absa.read(saved("people.csv", resaved(PEOPLE, **form))) == clean
+    reviews = saved("reviews.csv", resaved("id,Reviews\n1,杯子很结实，便宜\n2,茶香但贵\n", **form))
+    spans = saved("spans.csv", resaved(SPANS, **form))
+    first, _ = absa.read(reviews, format="zhijiang", rationales=[spans])
+    assert rationales(first) == ["杯 子 结 实", "便 宜"]
+
+
+@pytest.mark.parametrize(
+    "line", [TREE, "很快\tO B-Opinion", "slow disk####[([1], [0], 'NEG')]"], ids=range(3)
+)
+def test_a_title_does_not_turn_a_research_file_into_plain_text(saved, line):
+    with pytest.raises(absa.AbsaError, match="line 1: expected"):
+        absa.read(saved("file.txt", f"My export\n{line}\n"))
+
+
+@pytest.mark.parametrize(("tokens", "text"), [(["fine", "tea"], "fine tea"), ([*"茶香"], "茶香")])
+def test_tokens_that_do_not_spell_their_context_are_joined_as_their_script_is(saved, tokens, text):
+    [found] = absa.read(saved("senti", lines([{"id": 1, "context": "?", "sent_token": tokens}])))
+    assert found.text == text
 
 
 @pytest.mark.parametrize(
@@ -132,7 +168,7 @@ def test_triplets_and_tags(saved):
     ],
 )
 def test_a_malformed_line_is_named(saved, format, text):
-    with pytest.raises(absa.AbsaError, match=r"file, line \d"):
+    with pytest.raises(absa.AbsaError, match=r"file, (line|row) \d"):
         absa.read(saved("file", text), format=format)
 
 

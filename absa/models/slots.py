@@ -20,7 +20,7 @@ class Role(IntEnum):
     PIECE = 1  # when all of its cluster is kept
     ALONE = 2  # when its word is kept and the rest of the cluster is not
     MASK = 3  # when its word is masked
-    EMPTY = 4  # when every word is deleted
+    EMPTY = 4  # when deleting leaves no word, or no token
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ class Slots:
         if removal == "mask":
             shown |= (self.roles == Role.MASK) & ~own
         else:
-            shown |= (self.roles == Role.EMPTY) & ~kept.any(axis=1, keepdims=True)
+            # Blank words have no token, and an LSTM has no special ones to fall back on.
+            shown[:, self.roles == Role.EMPTY] = ~(kept.any(axis=1) & shown.any(axis=1))[:, None]
         lengths = shown.sum(axis=1)
         filled = np.arange(lengths.max(initial=0)) < lengths[:, None]
         ids, segments = np.zeros((2, *filled.shape), dtype=np.int64)

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from absa.models.classifier import accuracy, predict
+from absa.models.classifier import Query, accuracy, predict
 from absa.models.finetuning import finetune
 from absa.models.folder import load_classifier, save_classifier
 from absa.saliency.methods import METHODS, explain
@@ -47,3 +49,11 @@ def test_its_recurrent_layer_stays_in_the_mode_in_which_cudnn_has_gradients(lstm
     assert not lstm.network.head.training
     assert lstm.network.encoder.recurrent.training
     assert lstm.network.encoder.recurrent.dropout == 0
+
+
+def test_blank_words_left_alone_are_read_as_no_words(lstm):
+    text = replace(example("a b"), words=("great", " "))
+    [(blank, nothing)] = lstm.probabilities(
+        [Query(text, np.array([[0, 1], [0, 0]], bool))], "delete"
+    )
+    np.testing.assert_allclose(blank, nothing, atol=1e-6)

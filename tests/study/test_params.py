@@ -58,8 +58,6 @@ def test_a_rate_is_read_as_dvc_writes_it(tmp_path):
         ("restaurants", 1, 3 * 6 + 13),
         ("sst", 2, 0),
         ("chinese", 2, 0),
-        ("paper-roar", 1, 24 * 8 + 12 * 16),
-        ("paper-asw", 3, 0),
     ],
 )
 def test_the_schema_expresses_the_large_studies(name, classifiers, retrainings):

@@ -3,12 +3,10 @@
 import json
 import runpy
 import shutil
-from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
 import pytest
-from ruamel.yaml import YAML
 
 import absa
 from absa.base.storage import read_records
@@ -19,12 +17,9 @@ from absa.study import layout
 from absa.study.forecast import forecast
 from absa.study.survey import survey
 from helpers import MINILM, ROOT, conllu
+from staging import SCRIPTS, metrics, run_stages, source, write
 from studying import tiny_encoder
 
-SCRIPTS = [
-    ROOT / stage["cmd"].partition("${code}/")[2]
-    for stage in YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].values()
-]
 LSTM = {
     "kind": "lstm",
     "embedding_size": 8,
@@ -33,28 +28,6 @@ LSTM = {
 }
 COMMON = {"code": ".", "seeds": [1], "asw": {}, "selectors": {}, "retrain": [], "evaluate": {}}
 COMMON |= {"classifiers": {"lstm": LSTM}, "report": {"cloud_words": 3}}
-
-
-def run_study(folder, params, patch):
-    patch.setenv("ABSA_CACHE_DIR", str(folder / "store"))
-    patch.syspath_prepend(ROOT / "stages")
-    YAML().dump(COMMON | params, folder / "params.yaml")
-    with chdir(folder):
-        for script in SCRIPTS:
-            runpy.run_path(str(script), run_name="__main__")
-
-
-def metrics(folder, name):
-    return json.loads((folder / "metrics" / f"{name}.json").read_text())
-
-
-def source(name, **options):
-    return {"sources": [{"file": name, **options}]}
-
-
-def write(folder, name, lines):
-    (folder / layout.CORPUS).mkdir(parents=True, exist_ok=True)
-    (folder / layout.CORPUS / name).write_text("\n".join(lines), encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +83,7 @@ def leaky(tmp_path_factory):
         ],
     }  # fmt: skip
     with pytest.MonkeyPatch.context() as patch:
-        run_study(folder, params, patch)
+        run_stages(folder, COMMON | params, patch)
     return folder
 
 
@@ -236,7 +209,7 @@ def chinese(tmp_path_factory):
         "evaluate": {"metrics": ["agreement", "token-f1", "map", "faithfulness", "rbo", "eraser"]},
     }  # fmt: skip
     with pytest.MonkeyPatch.context() as patch:
-        run_study(folder, params, patch)
+        run_stages(folder, COMMON | params, patch)
     return folder
 
 

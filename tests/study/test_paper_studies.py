@@ -1,0 +1,78 @@
+"""The papers' own settings, through every stage with tiny models and a few sentences."""
+
+import json
+import shutil
+
+from ruamel.yaml import YAML
+
+from absa.settings.loading import load_params
+from absa.study import layout, plan
+from helpers import ROOT, SAMPLES, conllu
+from staging import metrics, run_stages, source, write
+from studying import tiny_encoder
+
+THINGS, OPINIONS = ("plot", "cast", "score", "ending"), {"dull": 0, "great": 1}
+
+
+def shrunken(name, folder):
+    params = YAML(typ="safe").load(ROOT / "studies" / name / "params.yaml")
+    encoder = tiny_encoder(folder / "encoder")
+    for model in (*params["classifiers"].values(), *params["asw"].get("extractors", {}).values()):
+        if "encoder" in model:
+            model["encoder"] = encoder
+        if model.get("kind") != "dependency":
+            model["training"] = model.get("training", {}) | {"epochs": 1}
+    params["saliency"]["lime"]["queries"] = 20
+    return params | {"code": ".", "report": {"cloud_words": 3}}
+
+
+def test_wagner_and_fosters_study_has_their_retrainings():
+    params = load_params(ROOT / "studies/paper-roar/params.yaml")
+    assert len(plan.retrainings(params.retrain, params.seeds)) == 24 * 8 + 12 * 16
+
+
+def test_wagner_and_fosters_study_gives_their_whole_table(tmp_path, monkeypatch):
+    params = shrunken("paper-roar", tmp_path)
+    shutil.copytree(SAMPLES, tmp_path / layout.CORPUS)
+    sample = {"domain": "restaurant", "rationales": ["semeval16.aio"]}
+    params["data"] |= {
+        "train": source("semeval16.xml", **sample),
+        "evaluation": {"test": source("semeval16.xml", **sample)},
+        "function_word_treebanks": [],
+    }
+    params["seeds"] = params["retrain"][0]["seeds"] = [11]
+    run_stages(tmp_path, params, monkeypatch)
+    assert len(metrics(tmp_path, "roar")) == 24
+    assert len(metrics(tmp_path, "controls")["areas"]) == 4
+    assert len(metrics(tmp_path, "agreement")["methods"]) == 3
+
+
+def test_li_et_als_study_gives_their_whole_grid(tmp_path, monkeypatch):
+    params = shrunken("paper-asw", tmp_path)
+    cases = [(thing, opinion) for thing in THINGS for opinion in OPINIONS]
+    write(tmp_path, "films.train", (f"{OPINIONS[o]} a {o} {t}" for t, o in cases))
+    texts = (
+        {"id": n, "context": f"{t} is {o}", "sent_token": [t, "is", o], "rel_ids": [2] * (n == 0)}
+        for n, (t, o) in enumerate(cases)
+    )
+    write(tmp_path, "senti_en", map(json.dumps, texts))
+    gold = (
+        {"sent_id": n, "sent_label": OPINIONS[o], "rationales": [[0, 2]]}
+        for n, (_, o) in enumerate(cases)
+    )
+    write(tmp_path, "senti_en_gold", map(json.dumps, gold))
+    parses = (f"{t}/NOUN/3/nsubj was/AUX/3/cop {o}/ADJ/0/root" for t, o in cases)
+    write(tmp_path, "treebank.conllu", [conllu(*parses)])
+    for part, verb in (("train", "seems"), ("dev", "felt")):
+        write(tmp_path, f"{part}.txt", (f"{t} {verb} great####[([0], [2], 'POS')]" for t in THINGS))
+        params["asw"]["extractors"]["aste"][part] = source(f"{part}.txt")
+    params["data"]["train"] = source("films.train")
+    params["asw"]["extractors"]["rules"] |= {
+        "parser": "trained",
+        "conllu": ["treebank.conllu"],
+        "training": {"steps": 2, "batch_words": 32, "hidden_size": 32},
+    }
+    run_stages(tmp_path, params, monkeypatch)
+    tables = metrics(tmp_path, "measures")["tables"]
+    assert [table["classifier"] for table in tables] == ["lstm", "roberta-base", "roberta-large"]
+    assert {(len(table["rows"]), len(table["items"])) for table in tables} == {(12, 10)}

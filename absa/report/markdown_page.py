@@ -21,9 +21,13 @@ def markdown_page(findings: Findings, figures: Sequence[str], note: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def markdown_grid(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(_escape, line))} |" for line in lines)
+
+
 def _markdown(table: Table) -> str:
-    rows = [table.header, ["---"] * len(table.header), *table.rows]
-    lines = "\n".join(f"| {' | '.join(map(_escape, row))} |" for row in rows)
+    lines = markdown_grid(table.header, table.rows)
     return f"## {_escape(table.title)}\n\n{_escape(table.caption)}\n\n{lines}"
 
 

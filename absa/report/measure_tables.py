@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from absa.report.table import Table
+from absa.report.table import Table, with_margin
 
 _TITLES = {
     "token_f1": "Token F1",
@@ -34,19 +34,36 @@ def measure_tables(measures: Mapping[str, Any]) -> Iterator[Table]:
             f"± is half of a 95% interval over sentences. Items: {counts}.",
             ["Classifier", "Method", "Aggregation", *(_TITLES[measure] for measure in shown)],
             [
-                [table["classifier"], base, aggregation or "none", *(_cell(row[m]) for m in shown)]
+                [
+                    table["classifier"],
+                    base,
+                    aggregation or "none",
+                    *(with_margin(row[m]) for m in shown),
+                ]
                 for table in tables
                 for row in table["rows"]
                 for base, _, aggregation in [row["method"].partition("+")]
             ],
         )
+        changes = [
+            [
+                table["classifier"],
+                row["method"],
+                *(with_margin(row["less_plain"][m], "+.1f") for m in shown),
+            ]
+            for table in tables
+            for row in table["rows"]
+            if "less_plain" in row
+        ]
+        if changes:
+            yield Table(
+                f"What aggregation changes on {name}",
+                "Each figure less that of the same method alone. ± is half of a paired interval.",
+                ["Classifier", "Method", *(_TITLES[measure] for measure in shown)],
+                changes,
+            )
     if measures["correlations"]:
         yield _correlations(measures["correlations"])
-
-
-def _cell(estimate: Sequence[Any]) -> str:
-    mean, low, high = estimate
-    return f"{mean:.1f}" + ("" if low is None else f" ± {(high - low) / 2:.1f}")
 
 
 def _correlations(pairs: Sequence[Mapping[str, Any]]) -> Table:

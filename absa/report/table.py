@@ -1,7 +1,7 @@
 """A table as plain text in cells, for a page or a terminal to lay out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Table(NamedTuple):
@@ -15,3 +15,9 @@ def with_interval(estimate: Sequence[float | None], form: str = ".1f") -> str:
     """A mean and the ends of its interval, as far as there are any."""
     mean, *ends = [format(each, form) for each in estimate if each is not None] or [""]
     return mean + (f" [{', '.join(ends)}]" if ends else "")
+
+
+def with_margin(estimate: Sequence[Any], form: str = ".1f") -> str:
+    """A mean, and half the width of its interval if it has one."""
+    mean, low, high = estimate
+    return format(mean, form) + ("" if low is None else f" ± {(high - low) / 2:.1f}")

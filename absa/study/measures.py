@@ -50,7 +50,7 @@ class _Measures:
             method: [self._values(Scores(classifier, s, method, name), examples) for s in seeds]
             for method in methods
         }
-        rows: dict[str, dict[str, Any]] = {m: {"method": m, "less_random": {}} for m in methods}
+        rows: dict[str, dict[str, Any]] = {method: {"method": method} for method in methods}
         items = {}
         for measure, by_id in runs[_CONTROL][0].items():
             if measure == "iou_recall":
@@ -68,8 +68,9 @@ class _Measures:
             items[measure] = len(by_id)
             for method, row in rows.items():
                 row[measure] = bootstrap.estimate(means[method]).rounded()
-                gap = bootstrap.estimate(means[method] - means[_CONTROL])
-                row["less_random"][measure] = gap.rounded()
+                for key, other in _baselines(method, methods).items():
+                    gap = bootstrap.estimate(means[method] - means[other])
+                    row.setdefault(key, {})[measure] = gap.rounded()
         return {"set": name, "classifier": classifier, "items": items, "rows": [*rows.values()]}
 
     def _values(self, scores: Scores, examples: Mapping[str, Example]) -> _Values:
@@ -126,6 +127,13 @@ class _Measures:
         if "eraser" in metrics:
             alone, without = lost(sizes.aopc_sizes(len(ranked))).mean(axis=1)
             yield from (("aopc_sufficiency", alone), ("aopc_comprehensiveness", without))
+
+
+def _baselines(method: str, methods: Sequence[str]) -> dict[str, str]:
+    """Random scores, and the same method with no aggregation if the study has it."""
+    base = parse_method(method).base
+    has_plain = base != method and base in methods
+    return {"less_random": _CONTROL} | ({"less_plain": base} if has_plain else {})
 
 
 def _harmonic(parts: Sequence[Floats]) -> Floats:

@@ -221,10 +221,17 @@ def test_every_measure_stands_beside_random(chinese):
         assert rows["lime"]["less_random"][measure][1] > 0, measure
     # Aggregation puts the aspect first, which fills a rationale of two characters.
     assert rows["lime+asw.rules"]["token_f1"][0] < 5
+    change, _, high = rows["lime+asw.rules"]["less_plain"]["token_f1"]
+    assert change == pytest.approx(
+        rows["lime+asw.rules"]["token_f1"][0] - rows["lime"]["token_f1"][0], abs=0.02
+    )
+    assert high < 0
+    assert "less_plain" not in rows["lime"]
     assert rows["lime+asw.rules"]["map"][0] > rows["random"]["map"][0]
     assert list(metrics(chinese, "summary"))[:1] == ["full"]
     page = (chinese / "plots/README.md").read_text()
-    assert all(title in page for title in ("RBO-Suf", "Correlations between", "## Extractors"))
+    titles = ("RBO-Suf", "What aggregation changes", "Correlations between", "## Extractors")
+    assert all(title in page for title in titles)
 
 
 def test_extractors_are_scored_and_learn_from_no_evaluated_sentence(chinese):

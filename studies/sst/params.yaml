@@ -1,0 +1,95 @@
+# Li et al.'s English grid with their LSTM, on public stand-ins for their benchmark.
+code: ../..
+
+seeds: [1]
+
+data:
+  labels: [negative, positive]
+  train:
+    sources:
+      - file: public:sst2/stsa.binary.train
+  evaluation:
+    people:  # several people's rationales for each sentence
+      sources:
+        - file: public:jakobsen23/SST_annot_after_processing.csv
+    trees:  # test sentences, with rationales derived from the labels of their phrases
+      sources:
+        - file: public:sst-trees/test.txt
+      limit: 263
+    pairs:  # originals and perturbed copies, with no labels
+      sources:
+        - file: public:dutrust-sample/senti_en
+
+classifiers:
+  lstm:
+    kind: lstm
+    training:
+      epochs: 12
+      batch_size: 64
+      learning_rate: 4.0e-4
+      warmup: 0
+      schedule: constant
+      keep: last
+
+methods: [
+  random, random+asw.rules, random+asw.aste,
+  attention, attention+asw.rules, attention+asw.aste,
+  integrated-gradients, integrated-gradients+asw.rules, integrated-gradients+asw.aste,
+  lime, lime+asw.rules, lime+asw.aste,
+]
+
+saliency:
+  removal: delete
+  lime:
+    queries: 256
+    features: types
+
+asw:
+  extractors:
+    rules:
+      kind: dependency
+      parser: trained  # `pretrained`, with no conllu, takes Stanza's own and far better models
+      conllu: [public:ud-en-ewt/en_ewt-ud-train.conllu]
+      test_conllu: [public:ud-en-ewt/en_ewt-ud-test.conllu]
+      training:
+        steps: 500
+        batch_words: 500
+    aste:
+      kind: span-aste
+      encoder: google-bert/bert-base-uncased
+      train:
+        sources:
+          - file: public:aste-v2/14lap/train_triplets.txt
+      dev:
+        sources:
+          - file: public:aste-v2/14lap/dev_triplets.txt
+      training:  # otherwise the published recipe, which takes one sentence a step
+        batch_size: 4
+        freeze_word_embeddings: true
+  gold:
+    laptops:
+      sources:
+        - file: public:aste-v2/14lap/test_triplets.txt
+    restaurants:
+      sources:
+        - file: public:aste-v2/14res/test_triplets.txt
+
+rationale:
+  length: 20.1
+  rounding: up
+  sign: signed
+  ties: earlier
+  removal: delete
+
+selectors: {}
+
+retrain: []
+
+evaluate:
+  metrics: [token-f1, map, faithfulness, rbo, eraser]
+  headline: lime
+
+report:
+  note: >-
+    SST-2. The rationales stand in for those of the paper's benchmark, so Token F1 is not
+    comparable with the paper's.

@@ -7,7 +7,7 @@ BIN := $(CURDIR)/.venv/bin
 # The tests' models are too small to keep several threads busy.
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: repro test test-system lint benchmark install
+.PHONY: repro test test-system lint benchmark results install
 
 repro: install
 	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
@@ -26,6 +26,9 @@ lint: install
 
 benchmark: install
 	"$(BIN)/python" -m benchmarks
+
+results: install
+	"$(BIN)/python" -m studies.results
 
 install: .venv/installed
 

@@ -1,0 +1,150 @@
+"""Write the tables of docs/results.md from the studies' metrics: `make results`."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from absa.report.markdown_page import markdown_grid
+from absa.report.measure_tables import extractor_tables
+from absa.report.table import with_margin
+from absa.report.tables import with_spread
+
+STUDIES = Path(__file__).parent
+PAGE = STUDIES.parent / "docs" / "results.md"
+PUBLISHED = tomllib.loads((STUDIES / "published.toml").read_text())
+# The first is the header.
+Rows = Iterator[list[str]]
+
+_BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_FAITHFULNESS = {
+    "Suf ↓": "sufficiency",
+    "Com": "comprehensiveness",
+    "RBO-Suf": "rbo_sufficiency",
+    "RBO-Com": "rbo_comprehensiveness",
+}
+# A column's set and measure. The first set stands for the benchmark's gold.
+_COLUMNS = {
+    "sst": {
+        "Token F1": ("people", "token_f1"),
+        "Token F1, trees": ("trees", "token_f1"),
+        "MAP": ("pairs", "map"),
+        **{title: ("people", measure) for title, measure in _FAITHFULNESS.items()},
+    },
+    "chinese": {
+        "Token F1": ("spans", "token_f1"),
+        "MAP": ("pairs", "map"),
+        **{title: ("spans", measure) for title, measure in _FAITHFULNESS.items()},
+    },
+}
+
+
+def _metrics(study: str, name: str) -> Any:
+    return json.loads((STUDIES / study / "metrics" / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.1f}"
+
+
+def _retraining() -> Rows:
+    yield ["Condition", "Here", "The paper"]
+    for name, row in _metrics("semeval16", "roar").items():
+        paper = PUBLISHED["retraining"].get(name)
+        yield [name, with_spread(row), "{} ± {}".format(*paper) if paper else ""]
+
+
+def _agreement() -> Rows:
+    yield ["Study", "Method", "Every word", "Best fixed length", "Length oracle"]
+    for study in ("semeval16", "restaurants"):
+        found = _metrics(study, "agreement")
+        select_all = _figure(found["human"]["test"]["select_all"])
+        for row in (row for row in found["methods"] if row["set"] == "test"):
+            best = f"{with_spread(row['best_f'])} at {row['best_length']:g}%"
+            yield [study, row["method"], select_all, best, with_spread(row["oracle_f"])]
+    paper = PUBLISHED["agreement"]
+    for method, oracle in paper["oracle_f"].items():
+        yield ["The paper", method, _figure(paper["select_all"]), "", _figure(oracle)]
+
+
+def _accuracy() -> Rows:
+    yield ["Study", "Classifier", "Set", "Items", "Here", "The paper"]
+    for study in _COLUMNS:
+        sets = _metrics(study, "data")["sets"]
+        for classifier, results in _metrics(study, "classifiers")["classifiers"].items():
+            paper = _figure(PUBLISHED["accuracy"][study].get(classifier))
+            for name, cell in results["accuracy"].items():
+                yield [
+                    study,
+                    classifier,
+                    name,
+                    str(sets[name]["opinions"]),
+                    with_spread(cell),
+                    paper,
+                ]
+
+
+def _grid(study: str) -> Iterator[tuple[str, str, list[tuple[Any, str]]]]:
+    """Classifier, method, and for each column the row that holds its measure."""
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for table in _metrics(study, "measures")["tables"]:
+        for row in table["rows"]:
+            rows.setdefault((table["classifier"], row["method"]), {})[table["set"]] = row
+    for (classifier, method), by_set in rows.items():
+        yield classifier, method, [(by_set[name], m) for name, m in _COLUMNS[study].values()]
+
+
+def _measures(study: str) -> Rows:
+    yield ["Classifier", "Method", *_COLUMNS[study]]
+    papers = []
+    for classifier, method, cells in _grid(study):
+        yield [classifier, method, *(with_margin(row[measure]) for row, measure in cells)]
+        if paper := dict(PUBLISHED["measures"].get(study, {}).get(classifier, {}).get(method, {})):
+            # Only the first column of a measure has a counterpart.
+            figures = [_figure(paper.pop(measure, None)) for _, measure in cells]
+            papers.append([f"{classifier}, the paper", method, *figures])
+    yield from papers
+
+
+def _aggregation(study: str) -> Rows:
+    yield ["Classifier", "Method", *_COLUMNS[study]]
+    for classifier, method, cells in _grid(study):
+        if "less_plain" in cells[0][0]:
+            changes = (with_margin(row["less_plain"][measure], "+.1f") for row, measure in cells)
+            yield [classifier, method, *changes]
+
+
+def _extractors(title: str) -> Rows:
+    extractors = {
+        f"{study}: {name}": each
+        for study in _COLUMNS
+        for name, each in _metrics(study, "extractors")["extractors"].items()
+    }
+    [table] = (table for table in extractor_tables(extractors) if table.title == title)
+    yield from (table.header, *table.rows)
+
+
+TABLES: dict[str, Callable[[], Rows]] = {
+    "retraining": _retraining,
+    "agreement": _agreement,
+    "accuracy": _accuracy,
+    **{f"measures-{study}": partial(_measures, study) for study in _COLUMNS},
+    **{f"aggregation-{study}": partial(_aggregation, study) for study in _COLUMNS},
+    "extractors": partial(_extractors, "Extractors"),
+    "parsers": partial(_extractors, "Parsers"),
+}
+
+
+def with_tables(page: str) -> str:
+    def fill(block: re.Match[str]) -> str:
+        header, *rows = TABLES[block[2]]()
+        return f"{block[1]}{markdown_grid(header, rows)}\n{block[3]}"
+
+    return _BLOCK.sub(fill, page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

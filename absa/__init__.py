@@ -3,6 +3,7 @@
 The names in `__all__` are the public surface. Every submodule is internal.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +36,11 @@ _HOMES = {
     "Explanations": "audit.explanations",
     "Model": "audit.model",
 }
+
+# oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,
+# so memory would grow with every text. Sixteen cover a training step. Both read the limit once.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 def __getattr__(name: str) -> Any:

@@ -43,14 +43,18 @@ def test_a_stage_depends_on_the_sections_that_it_reads(stage):
     assert (everything if passes_all else read) == set(STAGES[stage]["params"])
 
 
-def test_imports_point_one_way():
+def test_imports_point_one_way(tmp_path):
     def layer(file):
         return Path(file.relative_to(ROOT / "absa").parts[0]).stem
 
     height = {name: level for level, names in enumerate(LAYERS) for name in names}
-    for file in ROOT.glob("absa/*/*.py"):
-        for other in imported_files(file):
-            assert layer(other) == layer(file) or height[layer(other)] < height[layer(file)], file
+    for name in {layer(file) for file in ROOT.glob("absa/*/*.py")}:
+        # One walk for a whole layer: one for each file would parse the package many times over.
+        files = ROOT.glob(f"absa/{name}/*.py")
+        whole = tmp_path / f"{name}.py"
+        whole.write_text("".join(f"import absa.{name}.{f.stem}\n" for f in files))
+        for other in imported_files(whole) - {whole}:
+            assert layer(other) == name or height[layer(other)] < height[name], (name, other)
 
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.name)

@@ -1,7 +1,8 @@
 """Linear layers through oneDNN on x86 processors.
 
 PyTorch sends float32 products to MKL, which leaves the widest vector units of AMD processors
-idle. oneDNN ships in the same wheel, uses them, and computes the same float32 product.
+idle. oneDNN ships in the same wheel, uses them, and computes the same float32 product. Without
+that advantage it is as fast forwards, and slower at the transposed products of a gradient.
 """
 
 import platform
@@ -16,6 +17,8 @@ _AVAILABLE = (
     and torch.backends.mkldnn.is_available()
     and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 )
+# Only AMD has SSE4a. A timing would choose too, but would make results differ from run to run.
+_FOR_GRADIENTS = all(torch.cpu.get_capabilities().get(flag) for flag in ("sse4a", "avx512_f"))
 # oneDNN compiles a kernel for each shape, which a few rows do not repay.
 _MIN_ROWS = 64
 
@@ -23,12 +26,12 @@ _MIN_ROWS = 64
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> Tensor:
     """`inputs @ weight.T + bias` for a matrix of inputs, then GELU if asked."""
     suited = inputs.is_cpu and inputs.dtype == torch.float32 and len(inputs) >= _MIN_ROWS
-    if not (_AVAILABLE and suited):
-        outputs = functional.linear(inputs, weight, bias)
-    elif torch.is_grad_enabled():
+    if _AVAILABLE and suited and not torch.is_grad_enabled():
+        return _product(inputs, weight, bias, gelu=gelu)
+    if _AVAILABLE and suited and _FOR_GRADIENTS:
         outputs = _Linear.apply(inputs, weight, bias)  # type: ignore[no-untyped-call]
     else:
-        return _product(inputs, weight, bias, gelu=gelu)
+        outputs = functional.linear(inputs, weight, bias)
     return functional.gelu(outputs) if gelu else outputs
 
 

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -9,7 +11,7 @@ from absa.records import Saliency
 from absa.saliency.random import random_scores
 from absa.settings.names import parse_condition
 from absa.settings.rationale import RationaleSettings
-from absa.study.controls import trapezoid_weights
+from absa.study.controls import is_rival, trapezoid_weights
 from absa.study.recursion import drop_more
 from helpers import example
 
@@ -113,3 +115,19 @@ def test_the_area_is_that_of_the_trapezoids(heights):
     values = [heights[length] for length in lengths]
     area = np.trapezoid([0, *values, 0], [0, *lengths, 1000]) / 1000
     assert np.dot(trapezoid_weights(lengths), values) == pytest.approx(area, abs=1e-9)
+
+
+def test_rivals_differ_in_one_thing_and_are_paired_once():
+    names = [
+        "full", "none", "keep-human", "drop-human", "pattern-human", "keep-random-as-human",
+        "keep-random-25", "keep-gradient-25", "keep-lime-25", "keep-lime-50", "drop-lime-25",
+        "keep-lime+asw-25", "keep-random+asw-25", "keep-lime-half", "keep-gradient-half",
+        "keep-random-as-lime-half", "pattern-lime-25", "pattern-gradient-25", "keep-random-half",
+    ]  # fmt: skip
+    pairs = permutations(map(parse_condition, names), 2)
+    assert [(one.name, other.name) for one, other in pairs if is_rival(one, other)] == [
+        ("keep-human", "full"),
+        ("keep-lime-25", "keep-gradient-25"),
+        ("keep-lime+asw-25", "keep-lime-25"),
+        ("keep-lime-half", "keep-gradient-half"),
+    ]

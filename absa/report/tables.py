@@ -100,6 +100,13 @@ def _controls(controls: Mapping[str, Any]) -> Iterator[Table]:
             ["Condition", "Control", *header],
             [[row["condition"], row["control"], *figures(row)] for row in controls["gaps"]],
         )
+    if rivals := controls.get("rivals"):
+        yield Table(
+            "Retraining against rivals",
+            f"Each condition less its rival. {caveat}",
+            ["Condition", "Rival", *header],
+            [[row["condition"], row["rival"], *figures(row)] for row in rivals],
+        )
     if controls["areas"]:
         yield Table(
             "Area between each curve and random's",

@@ -1,7 +1,9 @@
-"""Retrained models against their controls, with intervals over the test sentences."""
+"""Retrained models against their controls and their rivals, with intervals over test sentences."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from absa.metrics.bootstrap import Bootstrap
 from absa.metrics.statistics import spread
 from absa.records import Example, Floats
 from absa.settings.data import TEST
-from absa.settings.names import MATCHED, Condition
+from absa.settings.names import BASE_METHODS, MATCHED, Condition, parse_method
 from absa.study import layout
 from absa.study.accuracy import right_answers
 from absa.study.plan import Retraining, row_names
@@ -21,7 +23,11 @@ def control_tables(
     runs: Sequence[Retraining], sets: Mapping[str, Sequence[Example]]
 ) -> dict[str, Any]:
     controls = _Controls(runs, sets.get(TEST, ()))
-    return {"areas": list(controls.areas()), "gaps": list(controls.gaps())}
+    return {
+        "areas": list(controls.areas()),
+        "gaps": list(controls.gaps()),
+        "rivals": list(controls.rivals()),
+    }
 
 
 class _Controls:
@@ -48,6 +54,14 @@ class _Controls:
         for name, control, _ in self._pairs():
             if figures := self._figures({(name, control): 1.0}):
                 yield {"condition": name, "control": control, **figures}
+
+    def rivals(self) -> Iterator[dict[str, Any]]:
+        for (name, (run, *_)), (rival, (other, *_)) in permutations(self._rows.items(), 2):
+            is_pair = run.classifier == other.classifier and is_rival(
+                run.condition, other.condition
+            )
+            if is_pair and (figures := self._figures({(name, rival): 1.0})):
+                yield {"condition": name, "rival": rival, **figures}
 
     def _pairs(self) -> Iterator[tuple[str, str, Condition]]:
         for name, (run, *_) in self._rows.items():
@@ -83,6 +97,27 @@ def trapezoid_weights(thousandths: Sequence[int]) -> list[float]:
     """For the mean over 0 to 1,000 of a line through these points, that is 0 at both ends."""
     ends = [0, *thousandths, 1000]
     return [(after - before) / 2000 for before, after in zip(ends, ends[2:], strict=False)]
+
+
+def is_rival(condition: Condition, other: Condition) -> bool:
+    """People's words are set against the whole text, and aggregation against the method alone.
+
+    Of two plain methods that choose alike, the later in BASE_METHODS is set against the earlier.
+    """
+    if condition.matched or other.matched or condition.action == "pattern":
+        return False
+    if condition.method is None or other.method is None:
+        return bool(condition.human) and (condition.action, other.action) == ("keep", "full")
+    if replace(condition, name=other.name, method=other.method) != other:
+        return False
+    method, rival = parse_method(condition.method), parse_method(other.method)
+    if rival.extractor is not None or other.name == _control(condition):
+        return False
+    if method.extractor is not None:
+        return method.base == rival.base
+    return rival.base != "random" and BASE_METHODS.index(rival.base) < BASE_METHODS.index(
+        method.base
+    )
 
 
 def _control(condition: Condition) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from ruamel.yaml import YAML
 
 from absa.settings.loading import load_params
@@ -44,6 +45,11 @@ def test_wagner_and_fosters_study_gives_their_whole_table(tmp_path, monkeypatch)
     run_stages(tmp_path, params, monkeypatch)
     assert len(metrics(tmp_path, "roar")) == 24
     assert len(metrics(tmp_path, "controls")["areas"]) == 4
+    rivals = {(r["condition"], r["rival"]): r for r in metrics(tmp_path, "controls")["rivals"]}
+    assert len(rivals) == 6 + 2
+    roar = {name: row["mean"] for name, row in metrics(tmp_path, "roar").items()}
+    for (name, rival), row in rivals.items():
+        assert row["points"][0] == pytest.approx(roar[name] - roar[rival], abs=0.02)
     assert len(metrics(tmp_path, "agreement")["methods"]) == 3
 
 

@@ -3,14 +3,14 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from absa.report.markdown_page import markdown_grid
 from absa.report.measure_tables import extractor_tables
-from absa.report.table import with_margin
+from absa.report.table import with_interval, with_margin
 from absa.report.tables import with_spread
 
 STUDIES = Path(__file__).parent
@@ -20,6 +20,8 @@ PUBLISHED = tomllib.loads((STUDIES / "published.toml").read_text())
 Rows = Iterator[list[str]]
 
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_RETRAINED = ("semeval16", "restaurants")
+_GRIDS = ("sst", "chinese")
 _FAITHFULNESS = {
     "Suf ↓": "sufficiency",
     "Com": "comprehensiveness",
@@ -28,6 +30,13 @@ _FAITHFULNESS = {
 }
 # A column's set and measure. The first set stands for the benchmark's gold.
 _COLUMNS = {
+    "restaurants": {
+        "Token F1": ("test", "token_f1"),
+        "Token F1, SST": ("jakobsen-sst", "token_f1"),
+        "Token F1, DynaSent": ("jakobsen-dynasent", "token_f1"),
+        "Suf ↓": ("test", "sufficiency"),
+        "Com": ("test", "comprehensiveness"),
+    },
     "sst": {
         "Token F1": ("people", "token_f1"),
         "Token F1, trees": ("trees", "token_f1"),
@@ -50,16 +59,44 @@ def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
 
 
-def _retraining() -> Rows:
+def _retraining(study: str) -> Rows:
     yield ["Condition", "Here", "The paper"]
-    for name, row in _metrics("semeval16", "roar").items():
+    for name, row in _metrics(study, "roar").items():
         paper = PUBLISHED["retraining"].get(name)
         yield [name, with_spread(row), "{} ± {}".format(*paper) if paper else ""]
 
 
+def training_noise(gap: Mapping[str, Any], pair: Sequence[str], roar: Mapping[str, Any]) -> float:
+    """The larger spread of the two or of their gap. With one seed, the study's largest."""
+    if gap["std"] is not None:
+        return float(max(gap["std"], *(roar[name]["std"] for name in pair)))
+    return float(max(row["std"] for row in roar.values() if row["std"] is not None))
+
+
+def is_resolved(points: Sequence[float], noise: float) -> bool:
+    mean, low, high = points
+    return (low > 0 or high < 0) and abs(mean) > 2 * noise
+
+
+def _gaps(study: str) -> Rows:
+    yield ["Condition", "Less", "Points", "Twice the spread", "Verdict", "The paper"]
+    roar, controls = _metrics(study, "roar"), _metrics(study, "controls")
+    for gap in (*controls["rivals"], *controls["gaps"]):
+        pair = [gap["condition"], gap.get("rival") or gap["control"]]
+        noise = training_noise(gap, pair, roar)
+        one, other = (PUBLISHED["retraining"].get(name) for name in pair)
+        yield [
+            *pair,
+            with_interval(gap["points"], "+.1f"),
+            f"{2 * noise:.1f}",
+            "resolved" if is_resolved(gap["points"], noise) else "not resolved",
+            f"{one[0] - other[0]:+.1f}" if one and other else "",
+        ]
+
+
 def _agreement() -> Rows:
     yield ["Study", "Method", "Every word", "Best fixed length", "Length oracle"]
-    for study in ("semeval16", "restaurants"):
+    for study in _RETRAINED:
         found = _metrics(study, "agreement")
         select_all = _figure(found["human"]["test"]["select_all"])
         for row in (row for row in found["methods"] if row["set"] == "test"):
@@ -72,7 +109,7 @@ def _agreement() -> Rows:
 
 def _accuracy() -> Rows:
     yield ["Study", "Classifier", "Set", "Items", "Here", "The paper"]
-    for study in _COLUMNS:
+    for study in _GRIDS:
         sets = _metrics(study, "data")["sets"]
         for classifier, results in _metrics(study, "classifiers")["classifiers"].items():
             paper = _figure(PUBLISHED["accuracy"][study].get(classifier))
@@ -120,7 +157,7 @@ def _aggregation(study: str) -> Rows:
 def _extractors(title: str) -> Rows:
     extractors = {
         f"{study}: {name}": each
-        for study in _COLUMNS
+        for study in _GRIDS
         for name, each in _metrics(study, "extractors")["extractors"].items()
     }
     [table] = (table for table in extractor_tables(extractors) if table.title == title)
@@ -128,7 +165,8 @@ def _extractors(title: str) -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    "retraining": _retraining,
+    **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
+    "gaps-restaurants": partial(_gaps, "restaurants"),
     "agreement": _agreement,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in _COLUMNS},

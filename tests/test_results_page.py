@@ -1,8 +1,10 @@
 import json
 import re
 
+import pytest
+
 from helpers import ROOT
-from studies.results import PAGE, TABLES, with_tables
+from studies.results import PAGE, TABLES, is_resolved, training_noise, with_tables
 
 TEXT = PAGE.read_text(encoding="utf-8")
 
@@ -14,7 +16,29 @@ def test_the_page_has_the_studies_metrics():
 
 def test_a_stale_table_is_replaced():
     full = json.loads((ROOT / "studies/semeval16/metrics/roar.json").read_text())["full"]["mean"]
-    page = with_tables("Before\n<!-- table: retraining -->\n| stale |\n<!-- end -->\nAfter")
+    page = with_tables(
+        "Before\n<!-- table: retraining-semeval16 -->\n| stale |\n<!-- end -->\nAfter"
+    )
     assert f"| full | {full:.1f}" in page
     assert "stale" not in page
     assert page.endswith("|\n<!-- end -->\nAfter")
+
+
+@pytest.mark.parametrize(
+    ("points", "noise", "resolved"),
+    [
+        ([3.0, 1.0, 5.0], 1.4, True),
+        ([-3.0, -5.0, -1.0], 1.4, True),
+        ([3.0, 1.0, 5.0], 1.5, False),
+        ([3.0, -0.1, 6.1], 0.1, False),
+    ],
+)
+def test_a_gap_must_clear_both_its_interval_and_the_noise_of_training(points, noise, resolved):
+    assert is_resolved(points, noise) is resolved
+
+
+def test_a_gap_with_one_seed_gets_the_studys_largest_spread():
+    roar = {name: {"std": std} for name, std in zip("abcd", [0.5, 0.8, 2.0, None], strict=True)}
+    assert training_noise({"std": 0.3}, "ab", roar) == 0.8
+    assert training_noise({"std": 1.1}, "ab", roar) == 1.1
+    assert training_noise({"std": None}, "ad", roar) == 2.0

@@ -1,7 +1,8 @@
-# SemEval-2016's restaurant opinions that have a human phrase: how long should a rationale be?
+# SemEval-2016's restaurant opinions that have a human phrase: people's rationales against
+# automatic ones, with retraining, and how long a rationale should be.
 code: ../..
 
-seeds: [11]
+seeds: [11]  # the model that is explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -51,13 +52,22 @@ classifiers:
       keep: last
       freeze_word_embeddings: true
 
-methods: [random, lime]
+methods: [random, gradient, lime, random+asw, lime+asw]
 
 saliency:
   lime:
     queries: 256
 
-asw: {}
+asw:
+  extractors:
+    tagger:
+      encoder: sentence-transformers/all-MiniLM-L6-v2
+      training:
+        epochs: 4
+        batch_size: 16
+        learning_rate: 2.0e-4
+        head_learning_rate: 2.0e-3
+        freeze_word_embeddings: true
 
 rationale:
   length: 25
@@ -71,9 +81,18 @@ selectors:
   tuned: {kind: threshold, tune: true}
   fitted: {kind: fitted}
 
-retrain: []
+retrain:
+  - classifier: minilm
+    seeds: [11, 12, 13]
+    conditions: [full, keep-human]
+  - classifier: minilm
+    conditions: [
+      none, drop-human, keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
+      keep-lime-25, drop-lime-25, keep-lime+asw-25, drop-lime+asw-25,
+    ]
 
 evaluate:
+  metrics: [agreement, token-f1, faithfulness]
   headline: lime
 
 report:

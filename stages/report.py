@@ -8,6 +8,7 @@ from absa.report.findings import read_findings
 from absa.report.fonts import require_chinese_font
 from absa.report.heat_map import heat_map
 from absa.report.markdown_page import markdown_page
+from absa.report.notes import study_notes
 from absa.report.study_page import study_cases, study_page
 from absa.settings.params import Params
 from absa.study import layout
@@ -20,7 +21,7 @@ def stage(params: Params) -> None:
     figures = draw_figures(findings, params.report)
     for name, image in figures.items():
         (layout.PLOTS / name).write_bytes(image)
-    markdown = markdown_page(findings, list(figures), params.report.note)
+    markdown = markdown_page(findings, list(figures), study_notes(params))
     (layout.PLOTS / "README.md").write_text(markdown, encoding="utf-8")
     cases = study_cases(params)
     # They quote the corpus, so they stay out of what git keeps.

@@ -9,10 +9,10 @@ from absa.report.table import Table
 from absa.report.tables import result_tables, word_tables
 
 
-def markdown_page(findings: Findings, figures: Sequence[str], note: str) -> str:
+def markdown_page(findings: Findings, figures: Sequence[str], notes: Sequence[str]) -> str:
     parts = [
         "# Results",
-        _escape(note),
+        *map(_escape, notes),
         *map(_markdown, result_tables(findings)),
         "## Figures" if figures else "",
         *(f"![{name.removesuffix('.png')}]({quote(name)})" for name in figures),

@@ -9,6 +9,7 @@ from absa.rationales.selection import ranking, top_words
 from absa.report.explanation import explanation_of
 from absa.report.findings import Findings
 from absa.report.html_page import Case, Page
+from absa.report.notes import study_notes
 from absa.report.style import starred
 from absa.report.table import with_interval
 from absa.report.tables import result_tables, with_spread, word_tables
@@ -31,13 +32,13 @@ def study_page(
     params: Params,
 ) -> Page:
     seed = params.seeds[0]
-    notes = [params.report.note, *_left_out(findings, params)]
+    notes = [*study_notes(params), *_left_out(findings, params)]
     notes.append(
         f"The examples are those of seed {seed}, at {params.rationale.length:g}% of the words."
     )
     return Page(
         title="Which words does the classifier rely on?",
-        notes=list(filter(None, notes)),
+        notes=notes,
         findings=[
             *_accuracy(findings),
             *_retraining(findings),

@@ -7,6 +7,7 @@ from absa import AbsaError
 from absa.models.classifier import accuracy, predict
 from absa.models.finetuning import finetune
 from absa.models.pretrained import resolve
+from absa.report.notes import SIGNED_METHODS
 from absa.saliency.methods import METHODS, explain
 from absa.settings.models import Recipe, TransformerSettings
 from absa.settings.names import BASE_METHODS
@@ -38,6 +39,7 @@ def test_finds_the_planted_word_unless_it_is_random(taught, method):
     found = explain(taught, examples, method, SETTINGS, seed=0)
     hits = [e.words[np.argmax(r.scores)] in DECIDING for e, r in zip(examples, found, strict=True)]
     assert np.mean(hits) <= 0.5 if method == "random" else all(hits)
+    assert any(min(record.scores) < 0 for record in found) == (method in SIGNED_METHODS)
 
 
 @pytest.mark.parametrize("method", METHODS)

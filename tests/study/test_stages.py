@@ -95,6 +95,11 @@ def test_a_mask_that_gives_the_label_away_is_caught(leaky):
     assert gaps["keep-occlusion-fitted"]["control"] == "keep-random-as-occlusion-fitted"
 
 
+def test_both_pages_warn_that_aggregation_changes_the_sign_too(leaky):
+    for page in ("plots/README.md", "out/report.html"):
+        assert "occlusion+asw.own and the same method alone" in (leaky / page).read_text()
+
+
 def test_the_area_is_the_mean_height_between_the_curves(leaky):
     roar = {name: row["mean"] for name, row in metrics(leaky, "roar").items()}
     areas = {row["curve"]: row["points"][0] for row in metrics(leaky, "controls")["areas"]}

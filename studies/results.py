@@ -170,7 +170,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "agreement": _agreement,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in _COLUMNS},
-    **{f"aggregation-{study}": partial(_aggregation, study) for study in _COLUMNS},
+    **{f"aggregation-{study}": partial(_aggregation, study) for study in _GRIDS},
     "extractors": partial(_extractors, "Extractors"),
     "parsers": partial(_extractors, "Parsers"),
 }

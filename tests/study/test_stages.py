@@ -12,6 +12,7 @@ import absa
 from absa.base.storage import read_records
 from absa.models.pretrained import resolve
 from absa.records import Extraction
+from absa.report.fonts import require_chinese_font
 from absa.settings.loading import load_params
 from absa.study import layout
 from absa.study.forecast import forecast
@@ -162,6 +163,10 @@ def test_the_plan_finds_every_job_done_and_costs_them_in_an_empty_store(
 
 @pytest.fixture(scope="module")
 def chinese(tmp_path_factory):
+    try:
+        require_chinese_font()
+    except absa.AbsaError:
+        pytest.skip("needs a Chinese font")
     folder = tmp_path_factory.mktemp("chinese")
     things, opinions = ["房间", "早餐", "服务", "环境", "床铺", "前台"], {"满意": 1, "糟糕": 0}
     cases = [(t, d, o) for t in things for d in ("很", "太", "真", "挺", "最") for o in opinions]

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ Rows = Iterator[list[str]]
 
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _RETRAINED = ("semeval16", "restaurants")
+# These have the same data and recipe, so the seeds of each tell of the other's noise.
+_RESTAURANTS = ("restaurants", "restaurants-controls")
 _GRIDS = ("sst", "chinese")
 _FAITHFULNESS = {
     "Suf ↓": "sufficiency",
@@ -34,6 +36,11 @@ _COLUMNS = {
         "Token F1": ("test", "token_f1"),
         "Token F1, SST": ("jakobsen-sst", "token_f1"),
         "Token F1, DynaSent": ("jakobsen-dynasent", "token_f1"),
+        "Suf ↓": ("test", "sufficiency"),
+        "Com": ("test", "comprehensiveness"),
+    },
+    "restaurants-controls": {
+        "Token F1": ("test", "token_f1"),
         "Suf ↓": ("test", "sufficiency"),
         "Com": ("test", "comprehensiveness"),
     },
@@ -66,11 +73,12 @@ def _retraining(study: str) -> Rows:
         yield [name, with_spread(row), "{} ± {}".format(*paper) if paper else ""]
 
 
-def training_noise(gap: Mapping[str, Any], pair: Sequence[str], roar: Mapping[str, Any]) -> float:
-    """The larger spread of the two or of their gap. With one seed, the study's largest."""
-    if gap["std"] is not None:
-        return float(max(gap["std"], *(roar[name]["std"] for name in pair)))
-    return float(max(row["std"] for row in roar.values() if row["std"] is not None))
+def training_noise(
+    gap: Mapping[str, Any], pair: Iterable[Mapping[str, Any]], alike: Iterable[Mapping[str, Any]]
+) -> float:
+    """The largest spread of the two and their gap. With one seed, that of any run `alike`."""
+    rows = alike if gap["std"] is None else (gap, *pair)
+    return float(max(row["std"] for row in rows if row["std"] is not None))
 
 
 def is_resolved(points: Sequence[float], noise: float) -> bool:
@@ -81,9 +89,10 @@ def is_resolved(points: Sequence[float], noise: float) -> bool:
 def _gaps(study: str) -> Rows:
     yield ["Condition", "Less", "Points", "Twice the spread", "Verdict", "The paper"]
     roar, controls = _metrics(study, "roar"), _metrics(study, "controls")
+    alike = [row for each in _RESTAURANTS for row in _metrics(each, "roar").values()]
     for gap in (*controls["rivals"], *controls["gaps"]):
         pair = [gap["condition"], gap.get("rival") or gap["control"]]
-        noise = training_noise(gap, pair, roar)
+        noise = training_noise(gap, (roar[name] for name in pair), alike)
         one, other = (PUBLISHED["retraining"].get(name) for name in pair)
         yield [
             *pair,
@@ -165,12 +174,16 @@ def _extractors(title: str) -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
-    "gaps-restaurants": partial(_gaps, "restaurants"),
+    "retraining-semeval16": partial(_retraining, "semeval16"),
+    **{f"retraining-{study}": partial(_retraining, study) for study in _RESTAURANTS},
+    **{f"gaps-{study}": partial(_gaps, study) for study in _RESTAURANTS},
     "agreement": _agreement,
     "accuracy": _accuracy,
-    **{f"measures-{study}": partial(_measures, study) for study in _COLUMNS},
-    **{f"aggregation-{study}": partial(_aggregation, study) for study in _GRIDS},
+    **{f"measures-{study}": partial(_measures, study) for study in ("restaurants", *_GRIDS)},
+    **{
+        f"aggregation-{study}": partial(_aggregation, study)
+        for study in ("restaurants-controls", *_GRIDS)
+    },
     "extractors": partial(_extractors, "Extractors"),
     "parsers": partial(_extractors, "Parsers"),
 }

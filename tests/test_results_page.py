@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from absa.settings.loading import load_params
 from helpers import ROOT
 from studies.results import PAGE, TABLES, is_resolved, training_noise, with_tables
 
@@ -37,8 +38,19 @@ def test_a_gap_must_clear_both_its_interval_and_the_noise_of_training(points, no
     assert is_resolved(points, noise) is resolved
 
 
-def test_a_gap_with_one_seed_gets_the_studys_largest_spread():
-    roar = {name: {"std": std} for name, std in zip("abcd", [0.5, 0.8, 2.0, None], strict=True)}
-    assert training_noise({"std": 0.3}, "ab", roar) == 0.8
-    assert training_noise({"std": 1.1}, "ab", roar) == 1.1
-    assert training_noise({"std": None}, "ad", roar) == 2.0
+def test_a_gap_with_one_seed_gets_the_largest_spread_of_like_runs():
+    a, b, _, d = alike = [{"std": std} for std in (0.5, 0.8, 2.0, None)]
+    assert training_noise({"std": 0.3}, (a, b), alike) == 0.8
+    assert training_noise({"std": 1.1}, (a, b), alike) == 1.1
+    assert training_noise({"std": None}, (a, d), alike) == 2.0
+
+
+def test_the_restaurant_studies_share_their_data_and_recipe():
+    one, other = (
+        load_params(ROOT / "studies" / name / "params.yaml")
+        for name in ("restaurants", "restaurants-controls")
+    )
+    only_test = {"evaluation": {"test": one.data.evaluation["test"]}}
+    assert one.data.model_copy(update=only_test) == other.data
+    for section in ("classifiers", "asw", "rationale"):
+        assert getattr(one, section) == getattr(other, section)

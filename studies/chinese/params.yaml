@@ -1,4 +1,4 @@
-# Li et al.'s Chinese grid with their LSTM, on public stand-ins for their benchmark.
+# Li et al.'s Chinese grid with their LSTM and a BERT, on public stand-ins for their benchmark.
 code: ../..
 
 seeds: [1]
@@ -35,6 +35,19 @@ classifiers:
       learning_rate: 2.0e-3
       clip: 1.0
       keep: last
+  bert-base:
+    encoder: google-bert/bert-base-chinese
+    input:
+      max_tokens: 128
+      overlong: cut
+    training:
+      epochs: 1
+      batch_size: 16
+      learning_rate: 3.0e-5
+      head_learning_rate: 1.0e-3
+      clip: 1.0
+      keep: last
+      freeze_word_embeddings: true
 
 methods: [
   random, random+asw.rules, random+asw.tagger,

@@ -1,4 +1,4 @@
-# Li et al.'s English grid with their LSTM, on public stand-ins for their benchmark.
+# Li et al.'s English grid with their LSTM and RoBERTa-base, on public stand-ins for their benchmark.
 code: ../..
 
 seeds: [1]
@@ -30,6 +30,16 @@ classifiers:
       warmup: 0
       schedule: constant
       keep: last
+  roberta-base:
+    encoder: FacebookAI/roberta-base
+    training:
+      epochs: 1
+      batch_size: 16
+      learning_rate: 2.0e-5
+      head_learning_rate: 1.0e-3
+      clip: 1.0
+      keep: last
+      freeze_word_embeddings: true
 
 methods: [
   random, random+asw.rules, random+asw.aste,

@@ -25,6 +25,7 @@ lint: install
 	"$(BIN)/mypy"
 
 benchmark: install
+	cd studies/benchmark && "$(BIN)/dvc" repro finetune
 	"$(BIN)/python" -m benchmarks
 
 results: install

@@ -20,7 +20,7 @@ from absa.records import Example, Floats
 from absa.settings.models import InputSettings
 from absa.study import layout
 
-STUDY = Path(__file__).parents[1] / "studies" / "semeval16"
+STUDY = Path(__file__).parents[1] / "studies" / "benchmark"
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 # For transformers on a CPU, 32 to 128 short texts a batch are equally fast.
 _BATCH = 64
@@ -52,7 +52,7 @@ class Subject:
 def study_examples(name: str) -> list[Example]:
     path = STUDY / layout.examples_file(name)
     if not path.exists():
-        raise AbsaError("the benchmarks need `make repro STUDY=studies/semeval16` first.")
+        raise AbsaError("the benchmarks need `dvc repro finetune` in studies/benchmark first.")
     return read_records(path, Example)
 
 

@@ -37,9 +37,9 @@ classifiers:
   minilm:
     encoder: sentence-transformers/all-MiniLM-L6-v2
     input:
-      question: "{domain}: What do you think of the {attribute} of {entity}?"
+      question: "{domain} {entity} {attribute}"  # a quarter fewer tokens than with the paper's
     training:
-      epochs: 3
+      epochs: 2
       batch_size: 32
       learning_rate: 1.0e-4
       head_learning_rate: 1.0e-3
@@ -47,20 +47,11 @@ classifiers:
       keep: last  # the rate has decayed to zero by then, and 273 dev items cannot rank epochs
       freeze_word_embeddings: true
 
-methods: [random, gradient, random+asw, gradient+asw]
+methods: [random, gradient]
 
 saliency: {}
 
-asw:
-  extractors:
-    tagger:
-      encoder: sentence-transformers/all-MiniLM-L6-v2
-      training:
-        epochs: 4
-        batch_size: 16
-        learning_rate: 2.0e-4
-        head_learning_rate: 2.0e-3
-        freeze_word_embeddings: true
+asw: {}
 
 rationale:
   length: 50
@@ -69,7 +60,12 @@ selectors: {}
 
 retrain:
   - classifier: minilm
-    conditions: [full, none, keep-gradient-50, drop-gradient-50]
+    conditions: [
+      full, none,
+      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
+      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50,
+      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75,
+    ]
 
 evaluate:
   headline: gradient

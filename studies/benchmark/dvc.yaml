@@ -1,0 +1,361 @@
+# One pipeline for every study; params.yaml makes the difference.
+#
+#   prepare -> finetune -> saliency -> asw-aggregate -> select -> mask-derive -> roar-train -> evaluate -> report
+#       \-> asw-extract ---------------^                    \-> probe -------------------------^
+#
+# A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
+# user's cache: running it again repeats only what is new. Its deps name the code that it imports.
+stages:
+  prepare:
+    desc: Read the corpus into sets of examples, with a dev split for each seed.
+    cmd: python ${code}/stages/prepare.py
+    params: [data, seeds, retrain, selectors, asw]
+    deps:
+      - data/corpus
+      - ${code}/stages/prepare.py
+      - ${code}/absa/data
+      - ${code}/absa/study/extractor_data.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/prepare.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [data/prepared]
+
+  finetune:
+    desc: Train each classifier on the unmasked data, once for each seed.
+    cmd: python ${code}/stages/finetune.py
+    params: [data, seeds, classifiers]
+    deps:
+      - data/prepared
+      - ${code}/stages/finetune.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/rationales/conditions.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/study/training.py
+      - ${code}/absa/study/training_job.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/models]
+
+  saliency:
+    desc: Score each word by each method.
+    cmd: python ${code}/stages/saliency.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, saliency]
+    deps:
+      - data/prepared
+      - out/models
+      - ${code}/stages/saliency.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/saliency
+      - ${code}/absa/study/explaining.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/saliency_job.py
+      - ${code}/absa/study/shards.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/saliency]
+
+  asw-extract:
+    desc: Find groups of aspect and opinion words.
+    cmd: python ${code}/stages/asw_extract.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, asw]
+    deps:
+      - data/prepared
+      - ${code}/stages/asw_extract.py
+      - ${code}/absa/asw
+      - ${code}/absa/data/conllu.py
+      - ${code}/absa/data/limits.py
+      - ${code}/absa/data/reading.py
+      - ${code}/absa/data/splits.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/study/extracting.py
+      - ${code}/absa/study/extractor_jobs.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/shards.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/groups]
+
+  asw-aggregate:
+    desc: Aggregate the scores over those groups, for each +asw method.
+    cmd: python ${code}/stages/asw_aggregate.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, asw]
+    deps:
+      - out/saliency
+      - out/groups
+      - ${code}/stages/asw_aggregate.py
+      - ${code}/absa/asw/aggregate.py
+      - ${code}/absa/study/aggregating.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/aggregated]
+
+  select:
+    desc: Fit each selector, and have it choose a rationale for each example.
+    cmd: python ${code}/stages/select_words.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, rationale]
+    deps:
+      - data/prepared
+      - out/models
+      - out/saliency
+      - out/aggregated
+      - ${code}/stages/select_words.py
+      - ${code}/absa/data/splits.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/metrics/agreement.py
+      - ${code}/absa/metrics/faithfulness.py
+      - ${code}/absa/metrics/sizes.py
+      - ${code}/absa/models
+      - ${code}/absa/rationales/fitted.py
+      - ${code}/absa/rationales/ranked.py
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/rationales/selector.py
+      - ${code}/absa/rationales/spans.py
+      - ${code}/absa/rationales/sufficient.py
+      - ${code}/absa/study/asking_jobs.py
+      - ${code}/absa/study/fitting.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/selecting.py
+      - ${code}/absa/study/shards.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/rationales]
+
+  probe:
+    desc: Ask the classifier about each rationale alone, and about the text without it.
+    cmd: python ${code}/stages/probe.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, rationale, evaluate]
+    deps:
+      - data/prepared
+      - out/models
+      - out/saliency
+      - out/aggregated
+      - out/rationales
+      - ${code}/stages/probe.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/metrics/faithfulness.py
+      - ${code}/absa/metrics/sizes.py
+      - ${code}/absa/models
+      - ${code}/absa/rationales/fitted.py
+      - ${code}/absa/rationales/ranked.py
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/rationales/selector.py
+      - ${code}/absa/rationales/spans.py
+      - ${code}/absa/rationales/sufficient.py
+      - ${code}/absa/study/asking_jobs.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/probing.py
+      - ${code}/absa/study/shards.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/probes]
+
+  mask-derive:
+    desc: Work out which words each retraining run may see.
+    cmd: python ${code}/stages/mask_derive.py
+    params: [seeds, retrain, rationale]
+    deps:
+      - data/prepared
+      - out/saliency
+      - out/aggregated
+      - out/rationales
+      - ${code}/stages/mask_derive.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/rationales
+      - ${code}/absa/saliency/random.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/masking.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/masks]
+
+  roar-train:
+    desc: Retrain from the pretrained weights under each condition.
+    cmd: python ${code}/stages/roar_train.py
+    params: [data, seeds, classifiers, retrain, rationale, saliency, asw]
+    deps:
+      - data/prepared
+      - out/models
+      - out/groups
+      - out/masks
+      - ${code}/stages/roar_train.py
+      - ${code}/absa/asw/aggregate.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/jobs
+      - ${code}/absa/models
+      - ${code}/absa/rationales/conditions.py
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/saliency/attention.py
+      - ${code}/absa/saliency/estimator.py
+      - ${code}/absa/saliency/gradient.py
+      - ${code}/absa/saliency/integrated_gradients.py
+      - ${code}/absa/saliency/kernel_shap.py
+      - ${code}/absa/saliency/lime.py
+      - ${code}/absa/saliency/lime_package.py
+      - ${code}/absa/saliency/methods.py
+      - ${code}/absa/saliency/occlusion.py
+      - ${code}/absa/saliency/perturbation.py
+      - ${code}/absa/saliency/population.py
+      - ${code}/absa/saliency/random.py
+      - ${code}/absa/saliency/surrogate.py
+      - ${code}/absa/saliency/task.py
+      - ${code}/absa/saliency/tokens.py
+      - ${code}/absa/study/aggregating.py
+      - ${code}/absa/study/explaining.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/recursion.py
+      - ${code}/absa/study/recursion_job.py
+      - ${code}/absa/study/saliency_job.py
+      - ${code}/absa/study/shards.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/study/training.py
+      - ${code}/absa/study/training_job.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs: [out/retrained]
+
+  evaluate:
+    desc: Measure accuracy under each condition, faithfulness, and agreement with the human rationales.
+    cmd: python ${code}/stages/evaluate.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, asw, rationale, evaluate]
+    deps:
+      - data/prepared
+      - out/models
+      - out/saliency
+      - out/groups
+      - out/aggregated
+      - out/rationales
+      - out/probes
+      - out/retrained
+      - ${code}/stages/evaluate.py
+      - ${code}/absa/data/words.py
+      - ${code}/absa/metrics/agreement.py
+      - ${code}/absa/metrics/bootstrap.py
+      - ${code}/absa/metrics/overlap.py
+      - ${code}/absa/metrics/ranks.py
+      - ${code}/absa/metrics/shapes.py
+      - ${code}/absa/metrics/sizes.py
+      - ${code}/absa/metrics/statistics.py
+      - ${code}/absa/rationales/fitted.py
+      - ${code}/absa/rationales/ranked.py
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/rationales/selector.py
+      - ${code}/absa/rationales/spans.py
+      - ${code}/absa/study/accuracy.py
+      - ${code}/absa/study/controls.py
+      - ${code}/absa/study/extractor_scores.py
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/measures.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/plausibility.py
+      - ${code}/absa/study/results.py
+      - ${code}/absa/study/selector_table.py
+      - ${code}/absa/study/trained.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs:
+      - out/evaluation
+      - metrics/data.json: {cache: false}
+      - metrics/classifiers.json: {cache: false}
+      - metrics/roar.json: {cache: false}
+      - metrics/controls.json: {cache: false}
+      - metrics/agreement.json: {cache: false}
+      - metrics/measures.json: {cache: false}
+      - metrics/selectors.json: {cache: false}
+      - metrics/extractors.json: {cache: false}
+      - metrics/words.json: {cache: false}
+      - metrics/roar-curves.csv: {cache: false}
+      - metrics/agreement-curves.csv: {cache: false}
+    metrics:
+      - metrics/summary.json: {cache: false}
+
+  report:
+    desc: Draw the figures and tables, and write the HTML report.
+    cmd: python ${code}/stages/report.py
+    params: [data, seeds, classifiers, methods, saliency, asw, rationale, selectors, retrain, evaluate, report]
+    deps:
+      - data/prepared
+      - out/saliency
+      - out/aggregated
+      - out/evaluation
+      - metrics/data.json
+      - metrics/classifiers.json
+      - metrics/roar.json
+      - metrics/controls.json
+      - metrics/agreement.json
+      - metrics/measures.json
+      - metrics/selectors.json
+      - metrics/extractors.json
+      - metrics/words.json
+      - ${code}/stages/report.py
+      - ${code}/absa/metrics/agreement.py
+      - ${code}/absa/metrics/shapes.py
+      - ${code}/absa/metrics/statistics.py
+      - ${code}/absa/rationales/selection.py
+      - ${code}/absa/report
+      - ${code}/absa/study/layout.py
+      - ${code}/absa/study/plan.py
+      - ${code}/absa/study/plausibility.py
+      - ${code}/absa/base
+      - ${code}/absa/settings
+      - ${code}/absa/records.py
+      - ${code}/stages/_stage.py
+    outs:
+      - out/report.html
+      - out/heat-maps
+      - plots: {cache: false}
+
+plots:
+  - metrics/roar-curves.csv:
+      template: ${code}/stages/curves.vega.json
+      title: Accuracy after retraining
+      x: length
+      y: accuracy
+      x_label: Rationale length (% of the words)
+      y_label: Test accuracy (%)
+  - metrics/agreement-curves.csv:
+      template: ${code}/stages/curves.vega.json
+      title: Agreement with the human rationales
+      x: length
+      y: f
+      x_label: Rationale length (% of the words)
+      y_label: Weighted F (%)

@@ -20,9 +20,9 @@ PUBLISHED = tomllib.loads((STUDIES / "published.toml").read_text())
 Rows = Iterator[list[str]]
 
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-_RETRAINED = ("semeval16", "restaurants")
-# These have the same data and recipe, so the seeds of each tell of the other's noise.
+# Only these have several seeds. They share their data and recipe, and lend their noise to the rest.
 _RESTAURANTS = ("restaurants", "restaurants-controls")
+_RETRAINED = ("semeval16", *_RESTAURANTS)
 _GRIDS = ("sst", "chinese")
 _FAITHFULNESS = {
     "Suf ↓": "sufficiency",
@@ -105,7 +105,7 @@ def _gaps(study: str) -> Rows:
 
 def _agreement() -> Rows:
     yield ["Study", "Method", "Every word", "Best fixed length", "Length oracle"]
-    for study in _RETRAINED:
+    for study in ("semeval16", "restaurants"):
         found = _metrics(study, "agreement")
         select_all = _figure(found["human"]["test"]["select_all"])
         for row in (row for row in found["methods"] if row["set"] == "test"):
@@ -174,9 +174,8 @@ def _extractors(title: str) -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    "retraining-semeval16": partial(_retraining, "semeval16"),
-    **{f"retraining-{study}": partial(_retraining, study) for study in _RESTAURANTS},
-    **{f"gaps-{study}": partial(_gaps, study) for study in _RESTAURANTS},
+    **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
+    **{f"gaps-{study}": partial(_gaps, study) for study in _RETRAINED},
     "agreement": _agreement,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in ("restaurants", *_GRIDS)},

@@ -47,9 +47,11 @@ classifiers:
       keep: last  # the rate has decayed to zero by then, and 273 dev items cannot rank epochs
       freeze_word_embeddings: true
 
-methods: [random, gradient]
+methods: [random, gradient, lime]
 
-saliency: {}
+saliency:
+  lime:
+    queries: 128
 
 asw: {}
 
@@ -62,13 +64,13 @@ retrain:
   - classifier: minilm
     conditions: [
       full, none,
-      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
-      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50,
-      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75,
+      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25, keep-lime-25, drop-lime-25,
+      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50, keep-lime-50, drop-lime-50,
+      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75, keep-lime-75, drop-lime-75,
     ]
 
 evaluate:
-  headline: gradient
+  headline: lime
 
 report:
   note: >-

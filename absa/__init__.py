@@ -8,11 +8,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from absa.api import evaluate, explain, load, read
+    from absa.api.evaluate import evaluate
+    from absa.api.explain import explain
+    from absa.api.load import load
+    from absa.api.read import read
     from absa.audit.evaluation import Evaluation
     from absa.audit.explanations import Explanations
-    from absa.audit.model import Model
     from absa.base.errors import AbsaError
+    from absa.models.loading.sources import Model
     from absa.records import Example
     from absa.report.explanation import Explanation
 
@@ -34,7 +37,7 @@ _HOMES = {
     "Example": "records",
     "Explanation": "report.explanation",
     "Explanations": "audit.explanations",
-    "Model": "audit.model",
+    "Model": "models.loading.sources",
 }
 
 # oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,
@@ -46,7 +49,7 @@ os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 def __getattr__(name: str) -> Any:
     # On first use, so that a stage or `absa --help` loads only what it needs.
     if name in __all__:
-        return getattr(import_module(f"absa.{_HOMES.get(name, 'api')}"), name)
+        return getattr(import_module("absa." + _HOMES.get(name, f"api.{name}")), name)
     raise AttributeError(f"module 'absa' has no attribute '{name}'")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
-from absa.report.style import BLUE, GREY, ORANGE, STYLE, VERMILION, png
+from absa.report.figures.style import BLUE, GREY, ORANGE, STYLE, VERMILION, png
 
 # Estimates of an error below this are noise around zero, which a log scale cannot show.
 _FLOOR = 0.004

@@ -12,10 +12,10 @@ from absa.base.errors import AbsaError
 from absa.base.seeding import generator
 from absa.base.storage import read_records
 from absa.data.words import by_text
-from absa.models.folder import load_classifier
-from absa.models.foreign import load_foreign
+from absa.models.loading.folder import load_classifier
+from absa.models.loading.huggingface import load_foreign
 from absa.models.neural import NeuralClassifier
-from absa.models.question import ask
+from absa.models.tokens.question import ask
 from absa.records import Example, Floats
 from absa.settings.models import InputSettings
 from absa.study import layout

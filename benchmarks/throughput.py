@@ -9,8 +9,8 @@ import numpy as np
 import torch
 
 from absa.models.classifier import Query
-from absa.models.layers import known_layers
-from absa.models.linear import linear
+from absa.models.fast.layers import known_layers
+from absa.models.fast.linear import linear
 from benchmarks.subjects import Subject, sentences
 
 _ROWS = 208

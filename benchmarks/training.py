@@ -13,12 +13,12 @@ from transformers import DataCollatorWithPadding, Trainer, TrainingArguments
 
 from absa.data.splits import sample
 from absa.models.classifier import accuracy, predict
-from absa.models.finetuning import untrained
-from absa.models.network import Network
+from absa.models.loading.pretrained import resolve
+from absa.models.networks.network import Network
 from absa.models.neural import NeuralClassifier
-from absa.models.pretrained import resolve
-from absa.models.question import ask
-from absa.models.training import fit, seeded
+from absa.models.tokens.question import ask
+from absa.models.training.finetuning import untrained
+from absa.models.training.loop import fit, seeded
 from absa.records import Example
 from absa.settings.loading import load_params
 from absa.settings.models import Recipe, TransformerSettings

@@ -4,7 +4,7 @@ import prepare
 from _stage import run
 
 from absa.settings.params import Params
-from absa.study.forecast import forecast
+from absa.study.cost.forecast import forecast
 
 
 def show(params: Params) -> None:

@@ -2,10 +2,10 @@
 
 from _stage import run
 
+from absa.jobs.shards import run_and_join
 from absa.settings.params import Params
 from absa.study import layout, plan
 from absa.study.probing import probe_jobs
-from absa.study.shards import run_and_join
 
 
 def stage(params: Params) -> None:

@@ -3,13 +3,13 @@
 from _stage import run
 
 from absa.base.progress import say
-from absa.report.figures import draw_figures
+from absa.report.figures.fonts import require_chinese_font
+from absa.report.figures.heat_map import heat_map
+from absa.report.figures.study import draw_figures
 from absa.report.findings import read_findings
-from absa.report.fonts import require_chinese_font
-from absa.report.heat_map import heat_map
-from absa.report.markdown_page import markdown_page
 from absa.report.notes import study_notes
-from absa.report.study_page import study_cases, study_page
+from absa.report.pages.markdown import markdown_page
+from absa.report.pages.study import study_cases, study_page
 from absa.settings.params import Params
 from absa.study import layout
 

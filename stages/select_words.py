@@ -5,10 +5,10 @@ from pathlib import Path
 from _stage import run
 
 from absa.jobs.job import Job
+from absa.jobs.shards import run_and_join
 from absa.settings.params import Params
 from absa.study import layout, plan
 from absa.study.selecting import Selecting
-from absa.study.shards import run_and_join
 
 
 def stage(params: Params) -> None:

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from absa.report.markdown_page import markdown_grid
-from absa.report.measure_tables import extractor_tables
-from absa.report.table import with_interval, with_margin
-from absa.report.tables import with_spread
+from absa.report.pages.markdown import markdown_grid
+from absa.report.tables.measures import extractor_tables
+from absa.report.tables.study import with_spread
+from absa.report.tables.table import with_interval, with_margin
 
 STUDIES = Path(__file__).parent
 PAGE = STUDIES.parent / "docs" / "results.md"

@@ -8,9 +8,9 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from absa.data.words import split_words, words_at
-from absa.models.network import build_head
+from absa.models.networks.network import build_head
+from absa.models.networks.transformer import Transformer
 from absa.models.neural import NeuralClassifier
-from absa.models.transformer import Transformer
 from absa.records import Example
 from absa.settings.models import Head, InputSettings
 
@@ -108,7 +108,7 @@ class Formula:
         self.rows = []
 
     def words_seen(self, example):
-        return len(example.words)
+        return range(len(example.words))
 
     def probabilities(self, queries, removal):
         self.rows += [(e.id, mask.tobytes()) for e, masks in queries for mask in masks]

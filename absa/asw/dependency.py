@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from absa.asw.lexicon import opinion_words
 from absa.asw.rules import rule_groups
 from absa.base.errors import AbsaError
-from absa.data.conllu import Sentence
+from absa.data.corpora.conllu import Sentence
 from absa.data.words import fold, letters_of
 from absa.records import Example, Extraction, Group, Indices
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from absa.base import progress
-from absa.data.conllu import Sentence, read_conllu
+from absa.data.corpora.conllu import Sentence, read_conllu
 from absa.models.accelerator import device
 from absa.settings.asw import ParserRecipe
 

@@ -11,7 +11,7 @@ from typing import Any
 from absa.asw.parser_training import STANZA_LANGUAGES, WEIGHTS
 from absa.base.errors import AbsaError
 from absa.base.storage import write_json
-from absa.data.conllu import read_conllu
+from absa.data.corpora.conllu import read_conllu
 from absa.models.accelerator import device
 from absa.records import Example
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
 from absa.asw import rule_table as table
-from absa.data.conllu import Node
+from absa.data.corpora.conllu import Node
 from absa.records import Group
 
 _NOUNS = ("NOUN", "PROPN")

@@ -6,8 +6,8 @@ from pathlib import Path
 from absa.asw.bio import TAGS, sentence_tags, tagged_groups
 from absa.base.checkpoints import checkpoints_beside
 from absa.base.storage import write_json, write_records
-from absa.models.pretrained import Pretrained
-from absa.models.tagger import Tagger
+from absa.models.loading.pretrained import Pretrained
+from absa.models.networks.tagger import Tagger
 from absa.records import Example, Extraction
 from absa.settings.asw import TaggerSettings
 from absa.settings.models import Overlong

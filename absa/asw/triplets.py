@@ -8,9 +8,9 @@ from absa.asw.tagging import COUNTS, GROUPS
 from absa.base.checkpoints import checkpoints_beside
 from absa.base.errors import AbsaError
 from absa.base.storage import write_json, write_records
-from absa.models.pretrained import Pretrained, load_encoder
-from absa.models.span_aste import POLARITIES, SpanAste, Triplets
-from absa.models.training import seeded
+from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.networks.span_aste import POLARITIES, SpanAste, Triplets
+from absa.models.training.loop import seeded
 from absa.records import Example, Extraction, Group
 from absa.settings.asw import SpanAsteSettings
 from absa.settings.models import Overlong

@@ -9,11 +9,11 @@ from typing import Any
 
 from absa.asw.aggregate import aggregated
 from absa.audit.choosing import choose, selector_of
-from absa.audit.model import Model
 from absa.base.errors import AbsaError
 from absa.base.progress import Progress
 from absa.models.classifier import predict
-from absa.models.function import FunctionClassifier
+from absa.models.loading.function import FunctionClassifier
+from absa.models.loading.sources import Model
 from absa.rationales.selection import rank
 from absa.records import Example, Indices, Saliency
 from absa.report.explanation import Explanation, explanation_of
@@ -43,7 +43,7 @@ class Audit:
             {"removal": self.removal, "lime": budget, "kernel_shap": budget}
         )
         # Also finds a text that the model cannot take, before any long work.
-        self._seen = [model.classifier.words_seen(example) for example in examples]
+        self._seen = [len(model.classifier.words_seen(example)) for example in examples]
         # A function tells its labels by its first answer.
         predict(model.classifier, examples[:1], removal=self.removal)
         self.notes = [*self._aspect_notes(), *self._length_notes()]

@@ -11,13 +11,13 @@ import numpy as np
 from absa.audit.audit import Audit, ranked
 from absa.audit.explanations import Explanations, prediction_findings
 from absa.data.words import text_key
-from absa.metrics.faithfulness import probability_lost
-from absa.metrics.overlap import average_precision, token_f1
-from absa.metrics.verdicts import CONTROL, Score, judge
+from absa.evaluation.faithfulness import probability_lost
+from absa.evaluation.overlap import average_precision, token_f1
+from absa.evaluation.verdicts import CONTROL, Score, judge
 from absa.records import Example, Floats
 from absa.report.comparison import score_figure, score_tables
 from absa.report.explanation import Explanation
-from absa.report.html_page import Page, notebook_html
+from absa.report.pages.html import Page, notebook_html
 from absa.settings.names import parse_method
 
 if TYPE_CHECKING:

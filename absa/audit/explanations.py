@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 from absa.report.explanation import Explanation
 from absa.report.exports import write_eraser, write_sheet
-from absa.report.html_page import Page, notebook_html
-from absa.report.table import Table
+from absa.report.pages.html import Page, notebook_html
+from absa.report.tables.table import Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -6,15 +6,15 @@ from functools import partial
 from absa.asw.bio import TAGS
 from absa.asw.matching import about_the_aspect
 from absa.asw.tagging import find_groups, train_tagger
-from absa.audit.bundle import BUNDLE, SMALL_ENCODER
+from absa.base.bundle import BUNDLE, SMALL_ENCODER
 from absa.base.errors import AbsaError
-from absa.data.formats import read_file
+from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
-from absa.models.pretrained import resolve
-from absa.models.sentences import embed_phrases
-from absa.models.tagger import Tagger
+from absa.models.loading.pretrained import resolve
+from absa.models.networks.sentence_encoder import embed_phrases
+from absa.models.networks.tagger import Tagger
 from absa.records import Example, Extraction
 from absa.settings.asw import MATCHER, Groups, TaggerSettings
 from absa.settings.models import Recipe

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from absa.cli import options
+from absa.cli import reading_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
-    options.add_reading(parser)
+    reading_flags.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    for example in options.read(arguments.file, arguments).examples:
+    for example in reading_flags.read(arguments.file, arguments).examples:
         print(json.dumps(asdict(example), ensure_ascii=False))

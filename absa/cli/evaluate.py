@@ -6,7 +6,7 @@ from pathlib import Path
 
 from absa.base.errors import AbsaError
 from absa.base.progress import say
-from absa.cli import options
+from absa.cli import model_flags, options, reading_flags, values
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--method",
-        type=options.listed,
+        type=values.listed,
         nargs="+",
         action="extend",
         help=f"{options.METHOD_HELP} (default: lime occlusion)",
@@ -25,23 +25,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--length", type=float, default=25, metavar="L", help="%% of words to keep (default: 25)")
     add("--json", action="store_true", help="print the results as one JSON object")
     options.add_explaining(parser)
-    options.add_reading(parser)
+    reading_flags.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from absa import api
+    import absa
+    from absa.api.evaluate import COMPARED
     from absa.data.splits import sample
 
     options.check_outputs(arguments.file, arguments.html)
-    methods = [name for names in arguments.method or [api.COMPARED] for name in names]
+    methods = [name for names in arguments.method or [COMPARED] for name in names]
     keywords = options.explaining_keywords(arguments, methods)
-    everything = options.read(arguments.file, arguments).examples
+    everything = reading_flags.read(arguments.file, arguments).examples
     limit = len(everything) if arguments.limit is None else arguments.limit
     examples = sample(everything, limit, balanced=False)
     if not examples:
         raise AbsaError(f"--limit {limit} leaves no whole sentence. Raise it.")
 
-    found = api.evaluate(options.load_model(arguments), examples, progress=True, **keywords)
+    found = absa.evaluate(model_flags.load_model(arguments), examples, progress=True, **keywords)
     found.settings["file"] = str(arguments.file)
     if len(examples) < len(everything):
         found.notes.append(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from absa.base.errors import AbsaError
 from absa.base.progress import say
-from absa.cli import options
+from absa.cli import model_flags, options, reading_flags, values
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--input", type=Path, metavar="FILE", help="a file of texts instead")
     add(
         "--method",
-        type=options.listed,
+        type=values.listed,
         action="extend",
         help=f"{options.METHOD_HELP}; can be repeated (default: lime)",
     )
@@ -32,13 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--length", type=float, metavar="L", help="keep this %% of the words instead")
     add("--span-cost", type=float, default=0, metavar="C", help="prefer fewer spans, as with 0.3")
     options.add_explaining(parser)
-    options.add_reading(parser)
+    reading_flags.add_reading(parser)
 
 
 def run(arguments: Namespace) -> None:
-    from absa import api
+    import absa
     from absa.audit.explanations import by_example
-    from absa.audit.inputs import as_examples
+    from absa.data.inputs import as_examples
     from absa.report.exports import check_sheet_name
     from absa.report.terminal import print_cases
 
@@ -53,14 +53,14 @@ def run(arguments: Namespace) -> None:
         raise AbsaError("an ERASER file holds one method. Give one --method.")
     keywords = options.explaining_keywords(arguments, methods, "selector", "span_cost")
     if arguments.input:
-        examples = options.read(arguments.input, arguments).examples
+        examples = reading_flags.read(arguments.input, arguments).examples
     else:
         examples = as_examples(arguments.text, None, None)
         if arguments.text[0].lower().endswith((".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")):
             say(f"'{arguments.text[0]}' is explained as a text. For a file, give --input.")
 
-    found = api.explain(
-        options.load_model(arguments), examples, progress=len(examples) > 1, **keywords
+    found = absa.explain(
+        model_flags.load_model(arguments), examples, progress=len(examples) > 1, **keywords
     )
     for path, write in zip(files, (found.to_html, found.to_sheet, found.to_eraser), strict=True):
         if path:

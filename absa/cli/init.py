@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.cli import options
+from absa.cli import reading_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,18 +14,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--train", type=Path, metavar="FILE", help="labelled texts (default: the bundled corpus)")
     add("--test", type=Path, metavar="FILE", help="other labelled texts, to score and explain")
     add("--encoder", metavar="NAME", help="a BERT-like model or folder (default: English MiniLM)")
-    options.add_reading(parser, rationales=False)
+    reading_flags.add_reading(parser, rationales=False)
 
 
 def run(arguments: Namespace) -> None:
-    from absa.audit.new_study import create_study, user_file
+    from absa.study.scaffold.folder import create_study, user_file
 
     paths = {"train": arguments.train, "test": arguments.test}
     if not all(paths.values()) and (any(paths.values()) or arguments.encoder):
         raise AbsaError("give both --train FILE and --test FILE.")
     files, notes = {}, []
     for name, path in paths.items() if arguments.train else ():
-        files[name], said = user_file(path, options.read_options(arguments))
+        files[name], said = user_file(path, reading_flags.read_options(arguments))
         notes += said
     notes += create_study(arguments.folder, files, arguments.encoder)
     print(

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.data import bio, chinese, jakobsen
-from absa.data.columns import Columns
-from absa.data.delimited import has_header, separator_for
-from absa.data.quads import ACOS_QUAD
+from absa.data.corpora import bio, chinese, jakobsen
+from absa.data.corpora.quads import ACOS_QUAD
 from absa.data.reading import ReadOptions, numbered_lines, read_bytes, read_text
+from absa.data.tabular.columns import Columns
+from absa.data.tabular.delimited import has_header, separator_for
 
 _BY_SUFFIX = {".xlsx": "xlsx", ".xlsm": "xlsx", ".aio": "aio"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from absa.data.conllu import read_conllu
+from absa.data.corpora.conllu import read_conllu
 
 _CLOSED_TAGS = {"ADP", "AUX", "CCONJ", "SCONJ", "DET", "PRON", "PART", "NUM", "PUNCT", "SYM"}
 _CLOSED_CLASSES = {

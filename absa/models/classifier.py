@@ -19,8 +19,8 @@ class Classifier(Protocol):
     @property
     def labels(self) -> tuple[str, ...]: ...
 
-    def words_seen(self, example: Example) -> int:
-        """How many of the example's words, counted from the first, reach the model."""
+    def words_seen(self, example: Example) -> range:
+        """The words that reach the model: all, or the first or the last of a long text."""
         ...
 
     def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:

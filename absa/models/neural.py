@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from absa.models.accelerator import device, token_budget, within_memory
-from absa.models.batching import batches, stack
 from absa.models.classifier import Query
-from absa.models.encoding import Encoder
-from absa.models.network import Network
-from absa.models.slots import Rows
+from absa.models.networks.network import Network
+from absa.models.tokens.batching import Batch, batches, stack
+from absa.models.tokens.encoding import Encoder
+from absa.models.tokens.slots import Rows
 from absa.records import Example, Floats
 from absa.settings.models import InputSettings, Removal
 
@@ -32,8 +33,15 @@ class NeuralClassifier:
         self.encoder = Encoder(tokenizer, settings, network.token_limit(tokenizer))
         self.token_budget = token_budget(self.device)
 
-    def words_seen(self, example: Example) -> int:
-        return self.encoder.slots(example).words_seen
+    def words_seen(self, example: Example) -> range:
+        return range(self.encoder.slots(example).words_seen)
+
+    def log_odds(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
+        """[row, label]: log(p / (1 - p)) in float64, which keeps a sure answer's gradient."""
+        logits = self.network(batch, embedded).cpu().double()
+        own = torch.eye(logits.shape[1], dtype=torch.bool)
+        odds: Tensor = logits - logits[:, None].masked_fill(own, -torch.inf).logsumexp(dim=2)
+        return odds
 
     def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
         sizes = [len(query.masks) for query in queries]

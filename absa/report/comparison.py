@@ -6,9 +6,9 @@ from itertools import groupby
 import matplotlib
 from matplotlib.figure import Figure
 
-from absa.metrics.verdicts import CONTROL, MEASURES, Score
-from absa.report.style import GREY, STYLE, method_colour, png
-from absa.report.table import Table, with_interval
+from absa.evaluation.verdicts import CONTROL, MEASURES, Score
+from absa.report.figures.style import GREY, STYLE, method_colour, png
+from absa.report.tables.table import Table, with_interval
 
 
 def score_tables(scores: Sequence[Score]) -> Iterator[Table]:

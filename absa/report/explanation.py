@@ -33,7 +33,7 @@ class Explanation:
 
     def _repr_html_(self) -> str:
         # Here, because that module needs this one.
-        from absa.report.html_page import notebook_html
+        from absa.report.pages.html import notebook_html
 
         return notebook_html(cases=[[self]])
 

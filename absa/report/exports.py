@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.metrics.shapes import spans
+from absa.evaluation.shapes import spans
 from absa.report.explanation import Explanation
 
 Cell = str | float | bool | None

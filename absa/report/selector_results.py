@@ -5,8 +5,8 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from absa.report.style import GREY, INK, SUPERVISED, method_colour, starred
-from absa.report.table import Table, with_interval
+from absa.report.figures.style import GREY, INK, SUPERVISED, method_colour, starred
+from absa.report.tables.table import Table, with_interval
 
 _COMPARED = {
     "f": "Weighted F",

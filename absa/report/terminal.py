@@ -11,7 +11,7 @@ from rich.text import Text
 
 from absa.report.explanation import Explanation
 from absa.report.shading import SHADES, pieces
-from absa.report.table import Table
+from absa.report.tables.table import Table
 
 _TOP_WORDS = 5
 # Control codes and direction overrides could redraw the terminal.

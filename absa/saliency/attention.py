@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from absa.models.batching import Batch
 from absa.models.classifier import Classifier
 from absa.models.neural import NeuralClassifier
+from absa.models.tokens.batching import Batch
 from absa.saliency.task import Task, WordScores
 from absa.saliency.tokens import TokenScores, explain_tokens
 from absa.settings.saliency import SaliencySettings

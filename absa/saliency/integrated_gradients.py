@@ -8,9 +8,9 @@ from captum.attr import IntegratedGradients
 from captum.attr._utils.approximation_methods import approximation_parameters
 from torch import Tensor
 
-from absa.models.batching import Batch
 from absa.models.classifier import Classifier
 from absa.models.neural import NeuralClassifier
+from absa.models.tokens.batching import Batch
 from absa.saliency.task import Task, WordScores
 from absa.saliency.tokens import TokenScores, explain_tokens
 from absa.settings.saliency import IntegratedGradientsSettings, SaliencySettings

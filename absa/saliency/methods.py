@@ -51,7 +51,7 @@ def explain(
     seed: int,
 ) -> list[Saliency]:
     """Scores for the label that the classifier predicts for each unmasked example."""
-    seen = [example.first_words(classifier.words_seen(example)) for example in examples]
+    seen = [example.first_words(len(classifier.words_seen(example))) for example in examples]
     by_length = sorted(range(len(seen)), key=lambda index: len(seen[index].words))
     step = METHODS[method].together
     records: dict[int, Saliency] = {}

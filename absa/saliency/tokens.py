@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from absa.base.errors import AbsaError
-from absa.models.batching import Batch, batches, stack
 from absa.models.classifier import Classifier
 from absa.models.neural import NeuralClassifier
+from absa.models.tokens.batching import Batch, batches, stack
 from absa.saliency.task import Task, WordScores
 
 

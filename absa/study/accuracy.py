@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.storage import read_json, read_records
-from absa.metrics.statistics import over_runs
+from absa.evaluation.statistics import over_runs
 from absa.records import Example, Prediction
 from absa.settings.asw import AswSettings
 from absa.settings.data import TEST

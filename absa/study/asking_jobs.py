@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa.base.storage import read_records, write_records
-from absa.metrics.faithfulness import probe
-from absa.metrics.sizes import probed_sizes
-from absa.models.folder import load_classifier
+from absa.evaluation.faithfulness import probe
+from absa.evaluation.sizes import probed_sizes
+from absa.models.loading.folder import load_classifier
 from absa.rationales.ranked import Ranked
 from absa.rationales.selector import Selector
 from absa.rationales.sufficient import shortest_sufficient

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from absa.data.words import text_key
-from absa.metrics.bootstrap import Bootstrap
-from absa.metrics.statistics import spread
+from absa.evaluation.bootstrap import Bootstrap
+from absa.evaluation.statistics import spread
 from absa.records import Example, Floats
 from absa.settings.data import TEST
 from absa.settings.names import BASE_METHODS, MATCHED, Condition, parse_method

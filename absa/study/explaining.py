@@ -8,13 +8,13 @@ from typing import Any
 from absa.base.storage import write_records
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
+from absa.jobs.shards import join, sharded
 from absa.saliency.methods import METHODS
 from absa.settings.data import FITTING, TRAIN
 from absa.settings.saliency import SaliencySettings
 from absa.study import layout
 from absa.study.plan import Scores
 from absa.study.saliency_job import explain_shard
-from absa.study.shards import join, sharded
 
 
 def saliency_jobs(wanted: Sequence[Scores], settings: SaliencySettings) -> dict[Scores, list[Job]]:

@@ -7,8 +7,8 @@ from typing import Any
 from absa.asw.matching import about_the_aspect
 from absa.asw.tagging import COUNTS
 from absa.base.storage import read_json, write_json, write_records
-from absa.models.pretrained import Pretrained, resolve
-from absa.models.sentences import embed_phrases
+from absa.models.loading.pretrained import Pretrained, resolve
+from absa.models.networks.sentence_encoder import embed_phrases
 from absa.settings.asw import AswSettings
 from absa.settings.data import FITTING, TRAIN
 from absa.study import layout

@@ -5,7 +5,7 @@ from typing import Any
 
 from absa.base.errors import AbsaError
 from absa.base.storage import write_records
-from absa.data.conllu import read_conllu, write_conllu
+from absa.data.corpora.conllu import read_conllu, write_conllu
 from absa.data.words import text_key
 from absa.settings.asw import AswSettings, DependencySettings
 from absa.study import layout

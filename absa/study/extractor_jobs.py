@@ -13,16 +13,16 @@ from absa.asw.tagging import GROUPS, apply_tagger, tag_examples, train_tagger
 from absa.asw.triplets import find_triplets, gold_triplets, train_span_aste
 from absa.base.errors import AbsaError
 from absa.base.storage import read_records
-from absa.data.conllu import read_conllu
+from absa.data.corpora.conllu import read_conllu
 from absa.data.splits import folds
 from absa.data.words import by_text, text_key
 from absa.jobs.job import Job
-from absa.models.pretrained import Pretrained
+from absa.jobs.shards import sharded
+from absa.models.loading.pretrained import Pretrained
 from absa.records import Example, Extraction
 from absa.settings.asw import DependencySettings, SpanAsteSettings, TaggerSettings
 from absa.settings.data import TRAIN
 from absa.study import layout
-from absa.study.shards import sharded
 
 Lessons = dict[str, list[Example]]
 # An example costs an extractor about as much as this many rows cost a classifier.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from absa.base.storage import read_json, read_records
-from absa.metrics.shapes import spans
+from absa.evaluation.shapes import spans
 from absa.records import Example, Extraction, Group, Indices
 from absa.settings.asw import AswSettings
 from absa.study import layout

@@ -8,7 +8,7 @@ import numpy as np
 
 from absa.data.splits import folds
 from absa.data.words import by_text, text_key
-from absa.metrics.agreement import f_score, weighted_counts
+from absa.evaluation.agreement import f_score, weighted_counts
 from absa.rationales.fitted import fit_word_model
 from absa.rationales.ranked import Ranked
 from absa.rationales.selector import Selector

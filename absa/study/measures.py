@@ -10,8 +10,8 @@ from scipy import stats
 
 from absa.base.storage import read_records
 from absa.data.words import text_key
-from absa.metrics import overlap, ranks, sizes
-from absa.metrics.bootstrap import Bootstrap
+from absa.evaluation import overlap, ranks, sizes
+from absa.evaluation.bootstrap import Bootstrap
 from absa.rationales.ranked import Ranked
 from absa.records import Example, Floats, Probe
 from absa.settings.names import parse_method

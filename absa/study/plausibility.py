@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from absa.base.progress import say
-from absa.metrics.agreement import Agreement
-from absa.metrics.shapes import length_histogram, span_shares, word_buckets
-from absa.metrics.statistics import over_runs
+from absa.evaluation.agreement import Agreement
+from absa.evaluation.shapes import length_histogram, span_shares, word_buckets
+from absa.evaluation.statistics import over_runs
 from absa.rationales.selection import ranking, top_words
 from absa.records import Example, Indices
 from absa.settings.data import TRAIN

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError, suggest
-from absa.data.formats import read_file
+from absa.data.downloads import public_file
 from absa.data.function_words import closed_class_words, treebank_words
 from absa.data.labels import label_key
-from absa.data.public import public_file
+from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
 from absa.data.splits import dev_ids, sample
 from absa.data.words import by_text, text_key

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
+from absa.evaluation.sizes import ASKING_METRICS
 from absa.jobs.job import Job
-from absa.metrics.sizes import ASKING_METRICS
+from absa.jobs.shards import sharded
 from absa.settings.rationale import RationaleSettings
 from absa.study import layout
 from absa.study.plan import Scores, Wanted
-from absa.study.shards import sharded
 
 
 def probe_jobs(

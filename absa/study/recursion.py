@@ -9,6 +9,7 @@ from absa.asw.aggregate import aggregated
 from absa.base.storage import read_records, write_records
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
+from absa.jobs.shards import sharded
 from absa.rationales.selection import ranking, rationale_size
 from absa.records import Indices, KeptWords, Saliency
 from absa.saliency.methods import METHODS
@@ -22,7 +23,6 @@ from absa.study.aggregating import groups_by_id
 from absa.study.explaining import method_inputs
 from absa.study.plan import Retraining
 from absa.study.recursion_job import explain_remainder
-from absa.study.shards import sharded
 from absa.study.training import Trainings, copy_predictions
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from absa.base.storage import read_records, write_records
-from absa.models.folder import load_classifier
-from absa.models.hiding import hide
+from absa.models.loading.folder import load_classifier
+from absa.models.tokens.hiding import hide
 from absa.records import Example, KeptWords
 from absa.saliency.methods import explain
 from absa.settings.models import Removal
@@ -30,7 +30,7 @@ def explain_remainder(
     """Hidden words score 0. An example with no word left has no record."""
     classifier = load_classifier(model)
     kept = {row.id: row.kept for row in read_records(masks, KeptWords)}
-    seen = {example.id: classifier.words_seen(example) for example in examples}
+    seen = {example.id: len(classifier.words_seen(example)) for example in examples}
     left = hide(classifier.encoder, examples, kept, removal)
     records = []
     for record in explain(classifier, left, method, SaliencySettings(**settings), seed):

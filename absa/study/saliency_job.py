@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.storage import write_records
-from absa.models.folder import load_classifier
+from absa.models.loading.folder import load_classifier
 from absa.records import Example
 from absa.saliency.methods import explain
 from absa.settings.saliency import SaliencySettings

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from absa.base.storage import write_record, write_records
 from absa.jobs.job import Job
+from absa.jobs.shards import sharded
 from absa.rationales.ranked import Ranked
 from absa.rationales.selector import as_given
 from absa.records import KeptWords
@@ -14,7 +15,6 @@ from absa.settings.rationale import RationaleSettings, SelectorSettings
 from absa.study import layout
 from absa.study.fitting import CrossFitted, cross_fit
 from absa.study.plan import Scores
-from absa.study.shards import sharded
 
 
 class Selecting:

@@ -7,10 +7,10 @@ import numpy as np
 
 from absa.base.storage import read_record, read_records
 from absa.data.words import text_key
-from absa.metrics.agreement import Agreement, f_score, weighted_counts
-from absa.metrics.bootstrap import Bootstrap
-from absa.metrics.overlap import token_f1
-from absa.metrics.shapes import spans
+from absa.evaluation.agreement import Agreement, f_score, weighted_counts
+from absa.evaluation.bootstrap import Bootstrap
+from absa.evaluation.overlap import token_f1
+from absa.evaluation.shapes import spans
 from absa.rationales.selection import ranking, top_words
 from absa.rationales.selector import Selector
 from absa.records import Example, Floats, Indices, Probe

@@ -9,8 +9,8 @@ from typing import Any
 
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
-from absa.models.finetuning import untrained
-from absa.models.pretrained import Pretrained, resolve
+from absa.models.loading.pretrained import Pretrained, resolve
+from absa.models.training.finetuning import untrained
 from absa.rationales.conditions import blanked
 from absa.settings.data import TEST, TRAIN, DataSettings
 from absa.settings.models import ClassifierSettings, Removal

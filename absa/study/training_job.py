@@ -9,9 +9,9 @@ import numpy as np
 from absa.base.checkpoints import checkpoints_beside
 from absa.base.storage import read_records, write_json, write_records
 from absa.models.classifier import predict
-from absa.models.finetuning import finetune
-from absa.models.folder import save_classifier
-from absa.models.pretrained import Pretrained
+from absa.models.loading.folder import save_classifier
+from absa.models.loading.pretrained import Pretrained
+from absa.models.training.finetuning import finetune
 from absa.records import Example, KeptWords
 from absa.settings.models import ClassifierSettings, Removal
 from absa.study.trained import history_file, predictions_file
@@ -52,7 +52,7 @@ def train_classifier(
     for name, each in evaluation.items():
         answers = predict(classifier, each, [mask_of[example.id] for example in each], removal)
         write_records(predictions_file(folder, name), answers)
-    cut = sum(classifier.words_seen(example) < len(example.words) for example in examples)
+    cut = sum(len(classifier.words_seen(example)) < len(example.words) for example in examples)
     write_json(history_file(folder), {**asdict(history), "examples_cut": cut})
     if keep_weights:
         save_classifier(classifier, settings, folder)

@@ -12,16 +12,8 @@ stages:
     params: [data, seeds, retrain, selectors, asw]
     deps:
       - data/corpus
-      - ${code}/stages/prepare.py
-      - ${code}/absa/data
-      - ${code}/absa/study/extractor_data.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/prepare.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [data/prepared]
 
   finetune:
@@ -30,20 +22,8 @@ stages:
     params: [data, seeds, classifiers]
     deps:
       - data/prepared
-      - ${code}/stages/finetune.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/models
-      - ${code}/absa/rationales/conditions.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/trained.py
-      - ${code}/absa/study/training.py
-      - ${code}/absa/study/training_job.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/models]
 
   saliency:
@@ -53,20 +33,8 @@ stages:
     deps:
       - data/prepared
       - out/models
-      - ${code}/stages/saliency.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/models
-      - ${code}/absa/saliency
-      - ${code}/absa/study/explaining.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/saliency_job.py
-      - ${code}/absa/study/shards.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/saliency]
 
   asw-extract:
@@ -75,24 +43,8 @@ stages:
     params: [data, seeds, classifiers, methods, retrain, selectors, asw]
     deps:
       - data/prepared
-      - ${code}/stages/asw_extract.py
-      - ${code}/absa/asw
-      - ${code}/absa/data/conllu.py
-      - ${code}/absa/data/limits.py
-      - ${code}/absa/data/reading.py
-      - ${code}/absa/data/splits.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/models
-      - ${code}/absa/study/extracting.py
-      - ${code}/absa/study/extractor_jobs.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/shards.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/groups]
 
   asw-aggregate:
@@ -102,15 +54,8 @@ stages:
     deps:
       - out/saliency
       - out/groups
-      - ${code}/stages/asw_aggregate.py
-      - ${code}/absa/asw/aggregate.py
-      - ${code}/absa/study/aggregating.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/aggregated]
 
   select:
@@ -122,30 +67,8 @@ stages:
       - out/models
       - out/saliency
       - out/aggregated
-      - ${code}/stages/select_words.py
-      - ${code}/absa/data/splits.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/metrics/agreement.py
-      - ${code}/absa/metrics/faithfulness.py
-      - ${code}/absa/metrics/sizes.py
-      - ${code}/absa/models
-      - ${code}/absa/rationales/fitted.py
-      - ${code}/absa/rationales/ranked.py
-      - ${code}/absa/rationales/selection.py
-      - ${code}/absa/rationales/selector.py
-      - ${code}/absa/rationales/spans.py
-      - ${code}/absa/rationales/sufficient.py
-      - ${code}/absa/study/asking_jobs.py
-      - ${code}/absa/study/fitting.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/selecting.py
-      - ${code}/absa/study/shards.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/rationales]
 
   probe:
@@ -158,27 +81,8 @@ stages:
       - out/saliency
       - out/aggregated
       - out/rationales
-      - ${code}/stages/probe.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/metrics/faithfulness.py
-      - ${code}/absa/metrics/sizes.py
-      - ${code}/absa/models
-      - ${code}/absa/rationales/fitted.py
-      - ${code}/absa/rationales/ranked.py
-      - ${code}/absa/rationales/selection.py
-      - ${code}/absa/rationales/selector.py
-      - ${code}/absa/rationales/spans.py
-      - ${code}/absa/rationales/sufficient.py
-      - ${code}/absa/study/asking_jobs.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/probing.py
-      - ${code}/absa/study/shards.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/probes]
 
   mask-derive:
@@ -190,17 +94,8 @@ stages:
       - out/saliency
       - out/aggregated
       - out/rationales
-      - ${code}/stages/mask_derive.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/rationales
-      - ${code}/absa/saliency/random.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/masking.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/masks]
 
   roar-train:
@@ -212,43 +107,8 @@ stages:
       - out/models
       - out/groups
       - out/masks
-      - ${code}/stages/roar_train.py
-      - ${code}/absa/asw/aggregate.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/jobs
-      - ${code}/absa/models
-      - ${code}/absa/rationales/conditions.py
-      - ${code}/absa/rationales/selection.py
-      - ${code}/absa/saliency/attention.py
-      - ${code}/absa/saliency/estimator.py
-      - ${code}/absa/saliency/gradient.py
-      - ${code}/absa/saliency/integrated_gradients.py
-      - ${code}/absa/saliency/kernel_shap.py
-      - ${code}/absa/saliency/lime.py
-      - ${code}/absa/saliency/lime_package.py
-      - ${code}/absa/saliency/methods.py
-      - ${code}/absa/saliency/occlusion.py
-      - ${code}/absa/saliency/perturbation.py
-      - ${code}/absa/saliency/population.py
-      - ${code}/absa/saliency/random.py
-      - ${code}/absa/saliency/surrogate.py
-      - ${code}/absa/saliency/task.py
-      - ${code}/absa/saliency/tokens.py
-      - ${code}/absa/study/aggregating.py
-      - ${code}/absa/study/explaining.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/recursion.py
-      - ${code}/absa/study/recursion_job.py
-      - ${code}/absa/study/saliency_job.py
-      - ${code}/absa/study/shards.py
-      - ${code}/absa/study/trained.py
-      - ${code}/absa/study/training.py
-      - ${code}/absa/study/training_job.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs: [out/retrained]
 
   evaluate:
@@ -264,34 +124,8 @@ stages:
       - out/rationales
       - out/probes
       - out/retrained
-      - ${code}/stages/evaluate.py
-      - ${code}/absa/data/words.py
-      - ${code}/absa/metrics/agreement.py
-      - ${code}/absa/metrics/bootstrap.py
-      - ${code}/absa/metrics/overlap.py
-      - ${code}/absa/metrics/ranks.py
-      - ${code}/absa/metrics/shapes.py
-      - ${code}/absa/metrics/sizes.py
-      - ${code}/absa/metrics/statistics.py
-      - ${code}/absa/rationales/fitted.py
-      - ${code}/absa/rationales/ranked.py
-      - ${code}/absa/rationales/selection.py
-      - ${code}/absa/rationales/selector.py
-      - ${code}/absa/rationales/spans.py
-      - ${code}/absa/study/accuracy.py
-      - ${code}/absa/study/controls.py
-      - ${code}/absa/study/extractor_scores.py
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/measures.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/plausibility.py
-      - ${code}/absa/study/results.py
-      - ${code}/absa/study/selector_table.py
-      - ${code}/absa/study/trained.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs:
       - out/evaluation
       - metrics/data.json: {cache: false}
@@ -326,19 +160,8 @@ stages:
       - metrics/selectors.json
       - metrics/extractors.json
       - metrics/words.json
-      - ${code}/stages/report.py
-      - ${code}/absa/metrics/agreement.py
-      - ${code}/absa/metrics/shapes.py
-      - ${code}/absa/metrics/statistics.py
-      - ${code}/absa/rationales/selection.py
-      - ${code}/absa/report
-      - ${code}/absa/study/layout.py
-      - ${code}/absa/study/plan.py
-      - ${code}/absa/study/plausibility.py
-      - ${code}/absa/base
-      - ${code}/absa/settings
-      - ${code}/absa/records.py
-      - ${code}/stages/_stage.py
+      - ${code}/absa
+      - ${code}/stages
     outs:
       - out/report.html
       - out/heat-maps

@@ -11,8 +11,8 @@ from absa import AbsaError
 from absa.asw.matching import about_the_aspect
 from absa.asw.triplets import find_triplets, gold_triplets, train_span_aste
 from absa.base.storage import read_records
-from absa.models.pretrained import resolve
-from absa.models.sentences import embed_phrases
+from absa.models.loading.pretrained import resolve
+from absa.models.networks.sentence_encoder import embed_phrases
 from absa.records import Extraction, Group
 from absa.settings.asw import SpanAsteSettings
 from absa.study.extractor_scores import span_scores

@@ -8,7 +8,7 @@ import pytest
 
 import absa
 from absa.cli.main import main
-from absa.data.conllu import read_conllu
+from absa.data.corpora.conllu import read_conllu
 from helpers import quoted
 
 TREE = "(1 (2 (2 The) (2 plot)) (1 (0 (2 falls) (1 flat)) (2 (2 -LRB-) (2 (3 nice) (2 8\xa01/2)))))"

@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from absa import AbsaError
-from absa.data.public import PublicFile, catalogue, fetch, public_file
+from absa.data.downloads import PublicFile, catalogue, fetch, public_file
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import absa
-from absa.data.formats import read_file
+from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
 from helpers import SAMPLES, quoted
 

@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from absa import AbsaError
-from absa.models import training
 from absa.models.accelerator import CUDA_TOKENS, device, token_budget
 from absa.models.classifier import accuracy, predict
-from absa.models.finetuning import finetune
-from absa.models.pretrained import resolve
-from absa.models.transformer import Transformer
+from absa.models.loading.pretrained import resolve
+from absa.models.networks.transformer import Transformer
+from absa.models.training import loop as training
+from absa.models.training.finetuning import finetune
 from absa.saliency.methods import explain
 from absa.settings.models import LstmSettings, Recipe, TransformerSettings
 from absa.settings.saliency import SaliencySettings

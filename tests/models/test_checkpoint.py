@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from absa.models.training import fit, seeded
+from absa.models.training.loop import fit, seeded
 from absa.settings.models import Recipe
 from helpers import planted, tiny_classifier
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from absa import AbsaError
-from absa.models.encoding import Encoder
-from absa.models.question import ask
+from absa.models.tokens.encoding import Encoder
+from absa.models.tokens.question import ask
 from absa.settings.models import InputSettings
 from helpers import MINILM, TOKENIZERS, example, tokenizer
 

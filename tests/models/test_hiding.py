@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from absa.models.classifier import Query
-from absa.models.hiding import hide
+from absa.models.tokens.hiding import hide
 from absa.saliency.methods import explain
 from absa.settings.saliency import SaliencySettings
 from helpers import example, tiny_classifier

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from absa.models import linear as module
+from absa.models.fast import linear as module
 
 
 @pytest.mark.parametrize("gelu", [False, True])

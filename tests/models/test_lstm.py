@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from absa.models.classifier import Query, accuracy, predict
-from absa.models.finetuning import finetune
-from absa.models.folder import load_classifier, save_classifier
+from absa.models.loading.folder import load_classifier, save_classifier
+from absa.models.training.finetuning import finetune
 from absa.saliency.methods import METHODS, explain
 from absa.settings.models import LstmSettings, Recipe
 from absa.settings.saliency import SaliencySettings

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from absa.models.batching import batches, stack
 from absa.models.classifier import Query
-from absa.models.dropout import dropout
-from absa.models.network import build_head
+from absa.models.fast.dropout import dropout
+from absa.models.networks.network import build_head
+from absa.models.tokens.batching import batches, stack
 from absa.settings.models import Head
 from helpers import example, tiny_classifier
 

@@ -6,13 +6,13 @@ import torch
 from transformers import AutoModel
 
 from absa import AbsaError
-from absa.models import training
-from absa.models.batching import stack
 from absa.models.classifier import accuracy, predict
-from absa.models.finetuning import finetune
-from absa.models.folder import load_classifier, save_classifier
-from absa.models.pretrained import load_encoder, resolve
-from absa.models.training import fit, rate_at
+from absa.models.loading.folder import load_classifier, save_classifier
+from absa.models.loading.pretrained import load_encoder, resolve
+from absa.models.tokens.batching import stack
+from absa.models.training import loop as training
+from absa.models.training.finetuning import finetune
+from absa.models.training.loop import fit, rate_at
 from absa.settings.models import Head, Recipe, TransformerSettings
 from helpers import LABELS, MINILM, example, tiny_classifier
 

@@ -5,8 +5,8 @@ import pytest
 
 from absa import AbsaError
 from absa.models.classifier import accuracy, predict
-from absa.models.finetuning import finetune
-from absa.models.pretrained import resolve
+from absa.models.loading.pretrained import resolve
+from absa.models.training.finetuning import finetune
 from absa.report.notes import SIGNED_METHODS
 from absa.saliency.methods import METHODS, explain
 from absa.settings.models import Recipe, TransformerSettings

@@ -10,13 +10,13 @@ import pytest
 
 import absa
 from absa.base.storage import read_records
-from absa.models.pretrained import resolve
+from absa.models.loading.pretrained import resolve
 from absa.records import Extraction
-from absa.report.fonts import require_chinese_font
+from absa.report.figures.fonts import require_chinese_font
 from absa.settings.loading import load_params
 from absa.study import layout
-from absa.study.forecast import forecast
-from absa.study.survey import survey
+from absa.study.cost.forecast import forecast
+from absa.study.cost.survey import survey
 from helpers import MINILM, ROOT, conllu
 from staging import SCRIPTS, metrics, run_stages, source, write
 from studying import tiny_encoder

@@ -19,13 +19,13 @@ def stages_run(log):
 def test_queued_temporary_and_plain_experiments_each_run_their_own_code(study, tmp_path, where):
     root = study.copy(tmp_path)
     study = root.within(where)
-    root.edit("absa/report/markdown_page.py", "# Results", "# Queued")
+    root.edit("absa/report/pages/markdown.py", "# Results", "# Queued")
     study.run("dvc", "exp", "run", "--queue", "-n", "queued", "-S", "evaluate.top_words=3")
-    root.edit("absa/report/markdown_page.py", "# Queued", "# Temporary")
+    root.edit("absa/report/pages/markdown.py", "# Queued", "# Temporary")
     study.run("dvc", "exp", "run", "--run-all")
     log = study.run("dvc", "exp", "run", "--temp", "-n", "temp")
     assert stages_run(log) == ["report"]
-    root.edit("absa/report/markdown_page.py", "# Temporary", "# Results")
+    root.edit("absa/report/pages/markdown.py", "# Temporary", "# Results")
     log = study.run("dvc", "exp", "run", "-n", "plain", "-S", "rationale.length=50")
     assert "evaluate" in stages_run(log)
     assert ": done in" not in log
@@ -47,7 +47,7 @@ def test_queued_temporary_and_plain_experiments_each_run_their_own_code(study, t
 
 def test_changed_training_code_never_reuses_a_job(study, tmp_path):
     study = study.copy(tmp_path)
-    study.edit("absa/models/training.py", 'generator("order"', 'generator("another order"')
+    study.edit("absa/models/training/loop.py", 'generator("order"', 'generator("another order"')
     assert "4 jobs, 0 of them" in study.run("dvc", "repro", "finetune")
 
 

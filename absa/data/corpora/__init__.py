@@ -1,0 +1,1 @@
+"""Research formats, one a file."""

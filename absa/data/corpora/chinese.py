@@ -1,0 +1,74 @@
+"""Chinese reviews: ChnSentiCorp's labels, and the Zhijiang Cup's aspect and opinion spans."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from absa.base.errors import AbsaError
+from absa.data.corpora.sst import BINARY_LABELS
+from absa.data.reading import Reading, ReadOptions, filled_lines
+from absa.data.tabular.delimited import named_rows
+from absa.data.tabular.rows import Row, add_rows
+from absa.data.words import overlapping
+from absa.records import Example, Indices
+
+CHNSENTICORP_HEADER = "label\ttext_a"
+SPAN_COLUMNS = (
+    "id", "AspectTerms", "A_start", "A_end", "OpinionTerms", "O_start", "O_end", "Polarities",
+)  # fmt: skip
+_POLARITIES = {"正面": "positive", "负面": "negative", "中性": "neutral"}
+_IMPLICIT = "_"
+
+
+def read_chnsenticorp(path: Path, options: ReadOptions) -> Reading:
+    rows = []
+    for number, line in filled_lines(path, options):
+        label, _, text = line.partition("\t")
+        if label in BINARY_LABELS:
+            rows.append(Row(number, {"text": text, "label": BINARY_LABELS[label]}))
+        elif rows or line.strip() != CHNSENTICORP_HEADER:
+            raise AbsaError(f"{path}, line {number}: expected 0 or 1, a tab and the text.")
+    return add_rows(Reading(), rows, path, options, "line")
+
+
+def read_zhijiang(path: Path, options: ReadOptions) -> Reading:
+    reading = Reading()
+    cells = named_rows(path, options, ("id", "Reviews"), reading)
+    rows = (Row(number, {"id": name, "text": text}) for number, (name, text) in cells)
+    return add_rows(reading, rows, path, options)
+
+
+def attach_spans(reviews: Sequence[Example], path: Path, options: ReadOptions) -> Reading:
+    """Each row's aspect and opinion are one rationale. A review whose rows disagree is `mixed`."""
+    by_id, reading = {review.id: review for review in reviews}, Reading()
+    found: dict[str, list[tuple[Indices, Indices, str]]] = defaultdict(list)
+    for number, (name, *spans, polarity) in named_rows(path, options, SPAN_COLUMNS, reading):
+        where = f"{path}, row {number}"
+        if name not in by_id or polarity not in _POLARITIES:
+            raise AbsaError(
+                f"{where}: expected the id of a review, and one of {', '.join(_POLARITIES)}."
+            )
+        aspect, opinion = (
+            _span(by_id[name], *part, where=where) for part in (spans[:3], spans[3:])
+        )
+        found[name].append((aspect, opinion, _POLARITIES[polarity]))
+    for name, rows in found.items():
+        labels = {label for _, _, label in rows}
+        by_id[name] = replace(
+            by_id[name],
+            label=labels.pop() if len(labels) == 1 else "mixed",
+            rationales=tuple(tuple(sorted({*aspect, *opinion})) for aspect, opinion, _ in rows),
+            target=tuple(sorted({word for aspect, _, _ in rows for word in aspect})),
+        )
+    reading.counts["spans"] = sum(map(len, found.values()))
+    return replace(reading, examples=list(by_id.values()))
+
+
+def _span(review: Example, *cells: str, where: str) -> Indices:
+    term, start, end = cells
+    if term == _IMPLICIT:
+        return ()
+    if not (start.isdecimal() and end.isdecimal() and review.text[int(start) : int(end)] == term):
+        raise AbsaError(f"{where}: '{term}' is not at {start} to {end} in review {review.id}.")
+    return overlapping(review.offsets, int(start), int(end))

@@ -1,0 +1,1 @@
+"""A user's own tables, with one opinion a row."""

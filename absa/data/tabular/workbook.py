@@ -1,0 +1,88 @@
+"""Excel workbooks."""
+
+import io
+import warnings
+import zipfile
+from pathlib import Path
+
+from absa.base.errors import AbsaError, suggest
+from absa.data.limits import check_size
+from absa.data.reading import Reading, ReadOptions, read_bytes
+from absa.data.tabular.columns import Columns
+from absa.data.tabular.grid import Grid, find_header, is_blank, read_grid
+
+# Stands for a cell such as #REF!, and cannot be in a workbook's own text.
+_ERROR = "\0"
+
+
+def read_xlsx(path: Path, options: ReadOptions) -> Reading:
+    sheets = _sheets(path)
+    name = _chosen(sheets, path, options)
+    reading = Reading(notes=[f"the sheet '{name}' is read"] if len(sheets) > 1 else [])
+    grid = sheets[name]
+    columns = Columns(options.columns)
+    fields, top = find_header(grid, columns)
+    places = columns.places(grid[top], str(path)) if fields else {}
+    for number, cells in enumerate(grid[top:], start=top + 1):
+        for field, place in places.items():
+            if cells and cells[place].startswith(_ERROR):
+                raise AbsaError(
+                    f"{path}, row {number}: the {field} is the error {cells[place][1:]}. A text "
+                    "that starts with = or - needs its cell formatted as text."
+                )
+    return read_grid(grid, path, options, reading)
+
+
+def _chosen(sheets: dict[str, Grid], path: Path, options: ReadOptions) -> str:
+    if options.sheet is not None:
+        if options.sheet not in sheets:
+            hint = suggest(options.sheet, sheets)
+            raise AbsaError(f"{path} has no sheet '{options.sheet}'. {hint}")
+        return options.sheet
+    columns = Columns(options.columns)
+    tables = [name for name, grid in sheets.items() if find_header(grid, columns)[0]]
+    if len(tables) > 1:
+        raise AbsaError(
+            f"{path} has texts on several sheets: {', '.join(tables)}. Choose one with --sheet "
+            "(`sheet` in Python and params.yaml)."
+        )
+    filled = [name for name, grid in sheets.items() if not all(map(is_blank, grid))]
+    return (tables or filled or list(sheets))[0]
+
+
+def _sheets(path: Path) -> dict[str, Grid]:
+    """Formulas give their saved values. With defusedxml installed, openpyxl refuses entities."""
+    # Here, because it is slow to import and most files are not workbooks.
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    content = io.BytesIO(read_bytes(path))
+    sheets: dict[str, Grid] = {}
+    try:
+        check_size(
+            sum(e.file_size for e in zipfile.ZipFile(content).infolist()), f"{path}, unpacked,"
+        )
+        # Its warnings are about styles and extensions, which are not read.
+        with warnings.catch_warnings(action="ignore"):
+            for sheet in load_workbook(content, read_only=True, data_only=True).worksheets:
+                # Some programs write a wrong size, which would cut the table short.
+                sheet.reset_dimensions()
+                rows = [
+                    [
+                        _ERROR * (cell.data_type == "e")
+                        + unescape("" if cell.value is None else str(cell.value))
+                        for cell in row
+                    ]
+                    for row in sheet.iter_rows()
+                ]
+                width = max(map(len, rows), default=0)
+                sheets[sheet.title] = [r + [""] * (width - len(r)) if r else r for r in rows]
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError, TypeError) as error:
+        if "EntitiesForbidden" in f"{error!r}{error.__cause__!r}":
+            raise AbsaError(f"{path} declares XML entities, which are refused.") from error
+        raise AbsaError(
+            f"{path} is not a readable .xlsx workbook. Save it again as one, with no password."
+        ) from error
+    if not sheets:
+        raise AbsaError(f"{path} has no worksheet.")
+    return sheets

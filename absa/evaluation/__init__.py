@@ -1,0 +1,1 @@
+"""Measures of a rationale, and the comparison of methods on them."""

@@ -1,1 +1,0 @@
-"""Faithfulness, agreement with human rationales, and statistics."""

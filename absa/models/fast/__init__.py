@@ -1,0 +1,1 @@
+"""A quicker route through the encoders that are fully known."""

@@ -1,0 +1,132 @@
+"""The fast path through a BERT-like encoder's layers, on the encoder's own weights.
+
+It computes what transformers computes, less two kinds of waste: padding never reaches a linear
+layer, and a classifier's last layer is worked out for the first position alone.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from absa.models.fast.dropout import dropout
+from absa.models.fast.linear import linear
+from absa.models.fast.packing import Packing
+
+
+class Layer(NamedTuple):
+    query: nn.Linear
+    key: nn.Linear
+    value: nn.Linear
+    mix: nn.Linear
+    mix_norm: nn.LayerNorm
+    expand: nn.Linear
+    contract: nn.Linear
+    output_norm: nn.LayerNorm
+    heads: int
+    attention_dropout: float
+    mix_dropout: float
+    output_dropout: float
+
+
+def known_layers(model: Any) -> list[Layer] | None:
+    """The layers of an architecture that this path reproduces exactly, else None."""
+    config = model.config
+    if config.model_type == "distilbert" and config.activation == "gelu":
+        return [_distilbert_layer(layer, config) for layer in model.transformer.layer]
+    if (
+        config.model_type in ("bert", "roberta", "xlm-roberta")
+        and config.hidden_act == "gelu"
+        and getattr(config, "position_embedding_type", "absolute") == "absolute"
+        and not config.is_decoder
+    ):
+        return [_bert_layer(layer, config) for layer in model.encoder.layer]
+    return None
+
+
+def _bert_layer(layer: Any, config: Any) -> Layer:
+    attention, mixed = layer.attention.self, layer.attention.output
+    return Layer(
+        attention.query, attention.key, attention.value, mixed.dense, mixed.LayerNorm,
+        layer.intermediate.dense, layer.output.dense, layer.output.LayerNorm,
+        config.num_attention_heads, config.attention_probs_dropout_prob,
+        config.hidden_dropout_prob, config.hidden_dropout_prob,
+    )  # fmt: skip
+
+
+def _distilbert_layer(layer: Any, config: Any) -> Layer:
+    attention = layer.attention
+    return Layer(
+        attention.q_lin, attention.k_lin, attention.v_lin, attention.out_lin, layer.sa_layer_norm,
+        layer.ffn.lin1, layer.ffn.lin2, layer.output_layer_norm,
+        config.n_heads, config.attention_dropout, 0.0, config.dropout,
+    )  # fmt: skip
+
+
+def run_layers(
+    layers: Sequence[Layer], embedded: Tensor, real: Tensor, *, first_only: bool, training: bool
+) -> Tensor:
+    """The last layer's states: [batch, position, width], with one position if `first_only`."""
+    packing = Packing(real)
+    rows = packing.pack(embedded)
+    for layer in layers[:-1] if first_only else layers:
+        rows = _finish(layer, rows, _attend(layer, rows, packing, training), training)
+    states = packing.unpack(rows)
+    if not first_only:
+        return states
+    attended = _attend_from_first(layers[-1], states, real, training)
+    return _finish(layers[-1], states[:, 0], attended, training)[:, None]
+
+
+def _attend(layer: Layer, rows: Tensor, packing: Packing, training: bool) -> Tensor:
+    parts = (layer.query, layer.key, layer.value)
+    weight, bias = torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts])
+    blocks = []
+    projected = packing.to_blocks(linear(rows, weight, bias))
+    for block, real in zip(projected, packing.blocks, strict=True):
+        query, key, value = block.unflatten(2, (3, layer.heads, -1)).permute(2, 0, 3, 1, 4)
+        visible = real[:, None, None]
+        if training and rows.is_cpu:
+            # The fused CPU kernel has no dropout, and its stand-in is slower than this.
+            scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
+            weights = (scores + torch.where(visible, 0.0, -torch.inf)).softmax(dim=-1)
+            attended = dropout(weights, layer.attention_dropout, training) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(
+                query,
+                key,
+                value,
+                attn_mask=visible if packing.padded else None,
+                dropout_p=layer.attention_dropout if training else 0.0,
+            )
+        blocks.append(attended.transpose(1, 2).flatten(2))
+    return packing.from_blocks(blocks)
+
+
+def _attend_from_first(layer: Layer, states: Tensor, real: Tensor, training: bool) -> Tensor:
+    """With one query, the key and value matrices can be applied to it instead of to every token.
+
+    The key's bias adds the same to every score, which the softmax ignores.
+    """
+    by_head = (layer.heads, -1)
+    query = layer.query(states[:, 0]).unflatten(1, by_head)
+    probe = torch.einsum("bhd,hdw->bhw", query, layer.key.weight.unflatten(0, by_head))
+    scores = probe @ states.transpose(1, 2) * query.shape[-1] ** -0.5
+    weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(dim=-1)
+    weights = dropout(weights, layer.attention_dropout, training)
+    values = torch.einsum(
+        "bhw,hdw->bhd", weights @ states, layer.value.weight.unflatten(0, by_head)
+    )
+    bias = weights.sum(dim=-1, keepdim=True) * layer.value.bias.unflatten(0, by_head)
+    return torch.flatten(values + bias, 1)
+
+
+def _finish(layer: Layer, rows: Tensor, attended: Tensor, training: bool) -> Tensor:
+    mixed = linear(attended, layer.mix.weight, layer.mix.bias)
+    rows = layer.mix_norm(rows + dropout(mixed, layer.mix_dropout, training))
+    expanded = linear(rows, layer.expand.weight, layer.expand.bias, gelu=True)
+    contracted = linear(expanded, layer.contract.weight, layer.contract.bias)
+    output: Tensor = layer.output_norm(rows + dropout(contracted, layer.output_dropout, training))
+    return output

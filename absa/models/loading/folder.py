@@ -1,0 +1,69 @@
+"""A trained classifier on disk. A transformer is a Hugging Face folder, with its head beside."""
+
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import load_file, save_file
+from torch import nn
+from transformers import PreTrainedTokenizerFast
+
+from absa.base.storage import read_json, write_json
+from absa.models.loading.pretrained import Pretrained, load_encoder, loading, quiet
+from absa.models.networks.lstm import Lstm
+from absa.models.networks.network import Network, build_head
+from absa.models.networks.transformer import Transformer
+from absa.models.neural import NeuralClassifier
+from absa.settings.models import ClassifierSettings, Head, InputSettings, LstmShape
+
+DESCRIPTION = "absa.json"
+_HEAD = "head.safetensors"
+_LSTM = "lstm.safetensors"
+
+
+def save_network(network: Network, tokenizer: Any, folder: Path) -> None:
+    with quiet():
+        tokenizer.save_pretrained(folder)
+        if isinstance(network, Transformer):
+            network.encoder.save_pretrained(folder)
+        else:
+            _save_weights(network.encoder, folder / _LSTM)
+    _save_weights(network.head, folder / _HEAD)
+
+
+def load_transformer(folder: Path, shape: Head, outputs: int) -> tuple[Any, nn.Module, Any]:
+    """The encoder, the head and the tokenizer."""
+    encoder, tokenizer = load_encoder(Pretrained(folder))
+    head = build_head(shape, encoder.config.hidden_size, outputs)
+    with loading(folder):
+        head.load_state_dict(load_file(folder / _HEAD))
+    return encoder, head, tokenizer
+
+
+def save_classifier(
+    classifier: NeuralClassifier, settings: ClassifierSettings, folder: Path
+) -> None:
+    save_network(classifier.network, classifier.tokenizer, folder)
+    description = settings.model_dump(include={"kind", "input", *LstmShape.model_fields})
+    write_json(folder / DESCRIPTION, {"labels": classifier.labels, **description})
+
+
+def load_classifier(folder: Path) -> NeuralClassifier:
+    description = read_json(folder / DESCRIPTION)
+    labels = description["labels"]
+    network: Network
+    if description["kind"] == "lstm":
+        shape = LstmShape(**{key: description[key] for key in LstmShape.model_fields})
+        with loading(folder):
+            tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
+            network = Lstm(shape, len(tokenizer), len(labels))
+            network.encoder.load_state_dict(load_file(folder / _LSTM))
+            network.head.load_state_dict(load_file(folder / _HEAD))
+    else:
+        head_shape = Head(**description["head"])
+        encoder, head, tokenizer = load_transformer(folder, head_shape, len(labels))
+        network = Transformer(encoder, head, head_shape.pooling)
+    return NeuralClassifier(network, tokenizer, labels, InputSettings(**description["input"]))
+
+
+def _save_weights(module: nn.Module, path: Path) -> None:
+    save_file({name: weight.cpu().clone() for name, weight in module.state_dict().items()}, path)

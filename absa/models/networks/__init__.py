@@ -1,0 +1,1 @@
+"""The neural networks of classifiers and extractors."""

@@ -1,0 +1,46 @@
+"""What training and the saliency methods need of a neural network: an encoder with a head."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Literal
+
+from torch import Tensor, nn
+
+from absa.models.tokens.batching import Batch
+from absa.settings.models import Head
+
+# What the head reads: the first state, their mean, their attention-weighted sum, or each one.
+Pooling = Literal["first", "mean", "attention", "none"]
+
+
+class Network(nn.Module, ABC):
+    def __init__(self, encoder: Any, head: nn.Module, pooling: Pooling) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.head = head
+        self.pooling = pooling
+
+    @abstractmethod
+    def token_limit(self, tokenizer: Any) -> int: ...
+
+    @abstractmethod
+    def word_embeddings(self) -> nn.Module: ...
+
+    @abstractmethod
+    def embed(self, batch: Batch) -> Tensor:
+        """What gradients are taken against: the output of the whole embedding block."""
+
+    @abstractmethod
+    def forward(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
+        """Logits, from `embedded` in place of the embedding block's output if it is given."""
+
+    @abstractmethod
+    def attention(self, batch: Batch) -> Tensor:
+        """[row, position]: the last attention weights on the way to the head."""
+
+
+def build_head(settings: Head, width: int, outputs: int) -> nn.Sequential:
+    head = nn.Sequential(nn.Dropout(settings.dropout[0]))
+    for size, dropout in zip(settings.hidden, settings.dropout[1:], strict=True):
+        head.extend([nn.Linear(width, size), nn.Tanh(), nn.Dropout(dropout)])
+        width = size
+    return head.append(nn.Linear(width, outputs))

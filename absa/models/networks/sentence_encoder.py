@@ -1,0 +1,36 @@
+"""A vector for each phrase, from a sentence encoder."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import nn
+
+from absa.data.words import split_at_spaces, words_at
+from absa.models.accelerator import device, token_budget
+from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.networks.transformer import Transformer
+from absa.models.tokens.batching import batches, stack
+from absa.models.tokens.encoding import Encoder
+from absa.records import Example, Floats
+from absa.settings.models import InputSettings
+
+
+def embed_phrases(source: Pretrained, phrases: Sequence[str]) -> Floats:
+    """The mean of the last layer's states, at length 1, as sentence-transformers pools them."""
+    model, tokenizer = load_encoder(source)
+    network = Transformer(model, nn.Identity(), "mean").to(device()).eval()
+    inputs = InputSettings(question=None, overlong="cut")
+    encoder = Encoder(tokenizer, inputs, network.token_limit(tokenizer))
+    rows = stack([encoder.slots(_example(phrase)).unmasked() for phrase in phrases])
+    vectors = np.empty((len(phrases), model.config.hidden_size))
+    with torch.no_grad():
+        for indices, batch in batches(rows, device(), token_budget(device())):
+            vectors[indices] = nn.functional.normalize(network(batch)).cpu().numpy()
+    return vectors
+
+
+def _example(phrase: str) -> Example:
+    text = phrase.strip() or "-"
+    offsets = split_at_spaces(text)
+    return Example(id=text, text=text, words=words_at(text, offsets), offsets=offsets, sentence="")

@@ -1,0 +1,85 @@
+"""A transformer that gives each word of a sentence a tag, read off the word's first token."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import nn
+
+from absa.models.accelerator import device, token_budget, within_memory
+from absa.models.loading.folder import load_transformer, save_network
+from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.networks.network import build_head
+from absa.models.networks.transformer import Transformer
+from absa.models.tokens.batching import batches, stack
+from absa.models.tokens.encoding import Encoder
+from absa.models.tokens.slots import Slots
+from absa.models.training.loop import IGNORED, fit, seeded
+from absa.records import Example, Ints
+from absa.settings.asw import TaggerSettings
+from absa.settings.models import Head, InputSettings, Overlong
+
+
+class Tagger:
+    """Words that the encoder does not see get tag 0."""
+
+    def __init__(self, encoder: Any, head: nn.Module, tokenizer: Any, overlong: Overlong) -> None:
+        self._network = Transformer(encoder, head, "none").to(device()).eval()
+        self._tokenizer = tokenizer
+        inputs = InputSettings(question=None, overlong=overlong)
+        self.encoder = Encoder(tokenizer, inputs, self._network.token_limit(tokenizer))
+
+    @classmethod
+    def train(
+        cls,
+        source: Pretrained,
+        settings: TaggerSettings,
+        tag_count: int,
+        sentences: Sequence[Example],
+        tags: Sequence[Sequence[int]],
+        checkpoints: Path | None = None,
+    ) -> Self:
+        with seeded(settings.seed):
+            encoder, tokenizer = load_encoder(source, settings.layers)
+            head = build_head(Head(), encoder.config.hidden_size, tag_count)
+            tagger = cls(encoder, head, tokenizer, settings.overlong)
+            slots = [tagger.encoder.slots(sentence) for sentence in sentences]
+            items = [each.unmasked() for each in slots]
+            targets = np.full((len(items), max(item.lengths[0] for item in items)), IGNORED)
+            for row, each, word_tags in zip(targets, slots, tags, strict=True):
+                words, positions = _first_tokens(each)
+                row[positions] = np.array(word_tags)[words]
+            fit(
+                tagger._network, items, targets, settings.training, settings.seed, None, checkpoints
+            )
+        return tagger
+
+    @classmethod
+    def load(cls, folder: Path, tag_count: int, overlong: Overlong) -> Self:
+        return cls(*load_transformer(folder, Head(), tag_count), overlong)
+
+    def save(self, folder: Path) -> None:
+        save_network(self._network, self._tokenizer, folder)
+
+    def tag(self, sentences: Sequence[Example]) -> list[list[int]]:
+        slots = [self.encoder.slots(sentence) for sentence in sentences]
+        rows = stack([each.unmasked() for each in slots])
+        tags = [np.zeros(len(sentence.words), dtype=np.int64) for sentence in sentences]
+
+        def fill(budget: int) -> None:
+            for indices, batch in batches(rows, device(), budget):
+                best = self._network(batch).argmax(dim=-1).cpu().numpy()
+                for index, row in zip(indices, best, strict=True):
+                    words, positions = _first_tokens(slots[index])
+                    tags[index][words] = row[positions]
+
+        with torch.no_grad():
+            within_memory(fill, token_budget(device()))
+        return [row.tolist() for row in tags]
+
+
+def _first_tokens(slots: Slots) -> tuple[Ints, Ints]:
+    words, first = np.unique(slots.links[:, 1], return_index=True)
+    return words, slots.links[first, 0]

@@ -1,0 +1,1 @@
+"""From words and masks to batches of token ids."""

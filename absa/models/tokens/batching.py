@@ -1,0 +1,41 @@
+"""Batches by a budget of tokens, across examples."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from absa.models.tokens.slots import Rows
+from absa.records import Ints
+
+
+class Batch(NamedTuple):
+    ids: torch.Tensor
+    segments: torch.Tensor
+    # False at padding.
+    real: torch.Tensor
+
+
+def stack(parts: Sequence[Rows]) -> Rows:
+    lengths = np.concatenate([part.lengths for part in parts])
+    ids, segments = np.zeros((2, len(lengths), lengths.max(initial=0)), dtype=np.int64)
+    at = 0
+    for part in parts:
+        count, width = part.ids.shape
+        ids[at : at + count, :width], segments[at : at + count, :width] = part.ids, part.segments
+        at += count
+    return Rows(ids, segments, lengths)
+
+
+def batches(rows: Rows, device: torch.device, budget: int) -> Iterator[tuple[Ints, Batch]]:
+    """Rows of like length together, each batch with the indices of its rows."""
+    order = np.argsort(-rows.lengths, kind="stable")
+    at = 0
+    while at < len(order):
+        width = int(rows.lengths[order[at]])
+        chosen = order[at : at + max(budget // width, 1)]
+        real = np.arange(width) < rows.lengths[chosen, None]
+        arrays = (rows.ids[chosen, :width], rows.segments[chosen, :width], real)
+        yield chosen, Batch(*(torch.from_numpy(array).to(device) for array in arrays))
+        at += len(chosen)

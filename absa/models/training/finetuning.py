@@ -1,0 +1,67 @@
+"""Training a new classifier, on whole or on masked examples."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from absa.models.classifier import accuracy, keep_all, predict
+from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.networks.lstm import Lstm, word_tokenizer
+from absa.models.networks.network import Network, build_head
+from absa.models.networks.transformer import Transformer
+from absa.models.neural import NeuralClassifier
+from absa.models.tokens.question import ask
+from absa.models.training.loop import History, fit, seeded
+from absa.records import Example, Mask
+from absa.settings.models import ClassifierSettings, Removal
+
+
+def untrained(
+    source: Pretrained | None,
+    settings: ClassifierSettings,
+    labels: Sequence[str],
+    train: Sequence[Example],
+) -> NeuralClassifier:
+    """A transformer starts from `source`. An LSTM has none, and takes its words from `train`."""
+    network: Network
+    if settings.kind == "lstm":
+        tokenizer = word_tokenizer(
+            " ".join([ask(settings.input.question, each) or "", *each.words]) for each in train
+        )
+        network = Lstm(settings, len(tokenizer), len(labels))
+    else:
+        assert source is not None
+        encoder, tokenizer = load_encoder(source, settings.layers)
+        head = build_head(settings.head, encoder.config.hidden_size, len(labels))
+        network = Transformer(encoder, head, settings.head.pooling)
+    return NeuralClassifier(network, tokenizer, labels, settings.input)
+
+
+def finetune(
+    source: Pretrained | None,
+    settings: ClassifierSettings,
+    labels: Sequence[str],
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    seed: int,
+    masks: Mapping[str, Mask] | None = None,
+    removal: Removal = "mask",
+    checkpoints: Path | None = None,
+) -> tuple[NeuralClassifier, History]:
+    """`masks`, by example id, apply to the dev set too and stay the same in every epoch."""
+    if masks is None:
+        masks = {example.id: keep_all(example) for example in (*train, *dev)}
+    dev_masks = [masks[example.id] for example in dev]
+    with seeded(seed):
+        classifier = untrained(source, settings, labels, train)
+        history = fit(
+            classifier.network,
+            [classifier.encoder.slots(e).rows(masks[e.id][None], removal) for e in train],
+            np.array([labels.index(example.label) for example in train]),
+            settings.training,
+            seed,
+            lambda: accuracy(dev, predict(classifier, dev, dev_masks, removal)),
+            checkpoints,
+        )
+    return classifier, history

@@ -1,0 +1,171 @@
+"""The training loop of classifiers and extractors."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from absa.base import progress
+from absa.base.errors import AbsaError
+from absa.base.seeding import derive_seed, generator
+from absa.models.accelerator import has_bfloat16, token_budget, within_memory
+from absa.models.networks.network import Network
+from absa.models.tokens.batching import batches, stack
+from absa.models.tokens.slots import Rows
+from absa.models.training.checkpoint import TrainingState
+from absa.records import Ints
+from absa.settings.models import Recipe
+
+IGNORED = -100
+
+
+@dataclass(frozen=True)
+class History:
+    # Empty without a dev set.
+    dev_scores: tuple[float, ...]
+    # Counted from 1.
+    kept_epoch: int
+
+
+class Loss(Protocol):
+    def __call__(self, chosen: Ints, budget: int, *, mixed: bool) -> None:
+        """Set the network's gradient for the chosen items, in parts of at most `budget` tokens."""
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed a new head and dropout, and leave the caller's generators as they were."""
+    with torch.random.fork_rng():
+        torch.manual_seed(derive_seed("training", seed))
+        yield
+
+
+def fit(
+    network: Network,
+    items: Sequence[Rows],
+    targets: Ints,
+    recipe: Recipe,
+    seed: int,
+    dev_score: Callable[[], float] | None = None,
+    checkpoints: Path | None = None,
+) -> History:
+    """Train in place. `targets` has a label an item, or a row of tags padded with IGNORED."""
+
+    def loss(chosen: Ints, budget: int, *, mixed: bool) -> None:
+        rows = stack([items[i] for i in chosen])
+        set_gradient(network, rows, targets[chosen], budget, mixed=mixed)
+
+    return descend(network, len(items), loss, recipe, seed, dev_score, checkpoints)
+
+
+def descend(
+    network: Network,
+    count: int,
+    loss: Loss,
+    recipe: Recipe,
+    seed: int,
+    dev_score: Callable[[], float] | None,
+    checkpoints: Path | None,
+) -> History:
+    """Train in place on `count` items."""
+    network.requires_grad_(True)
+    network.word_embeddings().requires_grad_(not recipe.freeze_word_embeddings)
+    stepper = _Stepper(network, recipe, math.ceil(count / recipe.batch_size))
+    state = TrainingState(stepper.weights, stepper.optimizer)
+    if checkpoints is not None:
+        state.restore(checkpoints)
+    while not _finished(state, recipe):
+        network.train()
+        order = generator("order", seed, state.epochs_done + 1).permutation(count)
+        for step, start in enumerate(range(0, count, recipe.batch_size)):
+            chosen = order[start : start + recipe.batch_size]
+            stepper.step(partial(loss, chosen), state.epochs_done, step)
+        network.eval()
+        state.epochs_done += 1
+        if dev_score is not None:
+            state.dev_scores.append(dev_score())
+            if recipe.keep == "best" and _best_epoch(state) == state.epochs_done:
+                state.best = [weight.detach().clone() for weight in state.weights]
+        if checkpoints is not None and not _finished(state, recipe):
+            state.save(checkpoints)
+    network.requires_grad_(False)
+    for weight, kept in zip(state.weights, state.best, strict=bool(state.best)):
+        weight.copy_(kept)
+    return History(tuple(state.dev_scores), _best_epoch(state) if state.best else state.epochs_done)
+
+
+def rate_at(step: int, steps: int, recipe: Recipe) -> float:
+    """The share of the full learning rate at a step, counted from 0."""
+    warmup = round(recipe.warmup * steps)
+    if step < warmup:
+        return (step + 1) / warmup
+    return (steps - step) / max(steps - warmup, 1) if recipe.schedule == "linear" else 1.0
+
+
+def _best_epoch(state: TrainingState) -> int:
+    return int(np.argmax(state.dev_scores)) + 1
+
+
+def _finished(state: TrainingState, recipe: Recipe) -> bool:
+    waited = state.epochs_done - _best_epoch(state) if state.dev_scores else 0
+    return state.epochs_done == recipe.epochs or waited == recipe.patience
+
+
+class _Stepper:
+    """Takes the optimiser's steps. The rate follows from a step's number alone."""
+
+    def __init__(self, network: Network, recipe: Recipe, steps_an_epoch: int) -> None:
+        self._network, self._recipe, self._steps_an_epoch = network, recipe, steps_an_epoch
+        self._rates = (recipe.learning_rate, recipe.head_learning_rate or recipe.learning_rate)
+        parts = [
+            [weight for weight in part.parameters() if weight.requires_grad]
+            for part in (network.encoder, network.head)
+        ]
+        self.weights: list[torch.Tensor] = [weight for part in parts for weight in part]
+        groups = [{"params": parts[0]}, {"params": parts[1]}]
+        # With no weight decay this is plain Adam.
+        self.optimizer = torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
+        if recipe.head_weight_decay is not None:
+            self.optimizer.param_groups[1]["weight_decay"] = recipe.head_weight_decay
+        self._mixed = recipe.mixed_precision and has_bfloat16(self.weights[0].device)
+        self._budget = 2 * token_budget(self.weights[0].device)
+
+    def step(self, loss: Callable[..., None], epochs_done: int, step_in_epoch: int) -> None:
+        step = epochs_done * self._steps_an_epoch + step_in_epoch
+        steps = self._recipe.epochs * self._steps_an_epoch
+        _, self._budget = within_memory(partial(loss, mixed=self._mixed), self._budget)
+        if self._recipe.clip is not None:
+            torch.nn.utils.clip_grad_norm_(self.weights, self._recipe.clip)
+        for group, rate in zip(self.optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = rate * rate_at(step, steps, self._recipe)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        progress.report((step + 1) / steps)
+
+
+def set_gradient(network: Network, rows: Rows, targets: Ints, budget: int, *, mixed: bool) -> None:
+    """The gradient of a batch's mean loss, taken in as many parts as its tokens need."""
+    network.zero_grad()
+    device = next(network.parameters()).device
+    counted = max(int((targets != IGNORED).sum()), 1)
+    for indices, batch in batches(rows, device, budget):
+        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+            logits = network(batch).float()
+        wanted = torch.from_numpy(targets[indices]).to(device)
+        if network.pooling == "none":
+            logits, wanted = logits.flatten(0, 1), wanted[:, : logits.shape[1]].flatten()
+        loss = functional.cross_entropy(logits, wanted, ignore_index=IGNORED, reduction="sum")
+        add_gradient(loss / counted)
+
+
+def add_gradient(loss: torch.Tensor) -> None:
+    if not loss.isfinite():
+        raise AbsaError("training diverged: the loss is not finite. Lower learning_rate.")
+    loss.backward()

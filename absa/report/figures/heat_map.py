@@ -1,0 +1,55 @@
+"""Li et al.'s heat map: a few texts, each shaded by every method."""
+
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+
+from absa.report.figures.fonts import font_for
+from absa.report.figures.style import INK, STYLE, png
+from absa.report.pages.html import Case
+from absa.report.shading import SHADES, pieces
+
+_TEXTS = 3
+# In Latin characters.
+_BEST_WIDTH = 70
+_NOTE = "Blue speaks for the predicted label and orange against it. The rationale is underlined."
+
+
+def heat_map(cases: Sequence[Case]) -> bytes:
+    """Of the texts that come closest to filling a line."""
+    distinct = {case[0].text: case for case in cases}.values()
+    shown = sorted(distinct, key=lambda c: abs(sum(map(_width, c[0].words)) - _BEST_WIDTH))[:_TEXTS]
+    widest = max(sum(map(_width, case[0].words)) for case in shown)
+    size = (min(3 + 0.095 * widest, 40), 0.5 + len(shown) * (0.5 + 0.27 * len(shown[0])))
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=size)
+        for [axes], case in zip(figure.subplots(len(shown), squeeze=False), shown, strict=True):
+            first = case[0]
+            font = FontProperties(
+                fname=font_for(f"{first.text}{first.aspect}{first.label}"), size=10
+            )
+            edges = np.cumsum([0, *map(_width, first.words)])
+            for line, each in enumerate(case):
+                parts = pieces(each.text, each.offsets, each.scores, each.rationale)
+                words = (part for part in parts if part.is_word)
+                for word, left, right in zip(words, edges, edges[1:], strict=False):
+                    axes.barh(line, right - left, 0.9, left, color=SHADES.get(word.shade, "white"))
+                    axes.text(
+                        (left + right) / 2, line, word.text, font=font, ha="center", va="center"
+                    )
+                    if word.chosen:
+                        axes.hlines(line + 0.38, left + 0.4, right - 0.4, INK, linewidth=1)
+            about = f", about {first.aspect}" if first.aspect else ""
+            axes.set_title(f"Predicted {first.label}{about}", font=font, loc="left")
+            axes.set_yticks(range(len(case)), [each.method for each in case])
+            axes.set(xlim=(0, widest), ylim=(len(case) - 0.5, -0.5), xticks=[], frame_on=False)
+            axes.tick_params(length=0)
+        return png(figure, _NOTE)
+
+
+def _width(word: str) -> int:
+    return 1 + sum(1 + (east_asian_width(character) in "WF") for character in word)

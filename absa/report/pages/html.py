@@ -1,0 +1,117 @@
+"""The HTML report: one file that needs nothing else, and the same parts for a notebook."""
+
+import base64
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from absa.report.shading import SHADES, pieces
+from absa.report.tables.table import Table
+
+if TYPE_CHECKING:
+    from absa.report.explanation import Explanation
+
+# The explanations of one example, by each method.
+Case = Sequence["Explanation"]
+_IN_NOTEBOOK = 25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    title: str
+    notes: Sequence[str] = ()
+    findings: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    # PNG files, by what they show.
+    figures: Mapping[str, bytes] = field(default_factory=dict)
+    # By the name of their set, which is shown if there are several.
+    cases: Mapping[str, Sequence[Case]]
+    settings: Mapping[str, Any]
+
+    def write(self, path: Path) -> None:
+        labels = {case[0].label for cases in self.cases.values() for case in cases}
+        html = (
+            _templates()
+            .get_template("page.html")
+            .render(
+                page=self,
+                labels=sorted(labels),
+                figures={
+                    name: base64.b64encode(png).decode() for name, png in self.figures.items()
+                },
+                settings=json.dumps(self.settings, indent=2, ensure_ascii=False),
+            )
+        )
+        path.write_text(html, encoding="utf-8")
+
+
+def notebook_html(
+    *,
+    notes: Sequence[str] = (),
+    findings: Sequence[str] = (),
+    tables: Sequence[Table] = (),
+    cases: Sequence[Case] = (),
+) -> str:
+    return (
+        _templates()
+        .get_template("notebook.html")
+        .render(
+            notes=notes,
+            findings=findings,
+            tables=tables,
+            cases=cases[:_IN_NOTEBOOK],
+            more=max(len(cases) - _IN_NOTEBOOK, 0),
+        )
+    )
+
+
+def traits(case: Case) -> list[str]:
+    """What the page's filters look for. Random scores disagree with everything, so do not count."""
+    first = case[0]
+    chosen = [set(each.rationale) for each in case if not each.method.startswith("random")]
+    human = {word for rationale in first.human_rationales for word in rationale}
+    found = {
+        "wrong": first.gold_label not in (None, first.label),
+        "methods": any(2 * len(a & b) < len(a | b) for a, b in combinations(chosen, 2)),
+        "human": bool(human) and any(not words & human for words in chosen),
+    }
+    return [name for name, holds in found.items() if holds]
+
+
+def _marked(explanation: "Explanation", human: Collection[int] | None = None) -> Markup:
+    """The text with the method's scores, or with a human rationale in their place."""
+    scores = explanation.scores if human is None else [0.0] * len(explanation.words)
+    chosen = explanation.rationale if human is None else human
+    parts = []
+    for piece in pieces(explanation.text, explanation.offsets, scores, set(chosen)):
+        text = str(escape(piece.text))
+        tag = "u" if piece.chosen else "span"
+        if not piece.is_word:
+            parts.append(text)
+        elif human is not None:
+            parts.append(f'<u class="marked">{text}</u>' if piece.chosen else text)
+        elif piece.score is None:
+            parts.append(f'<s title="not seen by the model">{text}</s>')
+        else:
+            parts.append(f'<{tag} class="s{piece.shade}" title="{piece.score:.3g}">{text}</{tag}>')
+    return Markup("".join(parts))
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(marked=_marked, traits=traits, shades=SHADES)
+    return environment

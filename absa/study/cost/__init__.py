@@ -1,0 +1,1 @@
+"""The time and disk that a study will take, for `absa plan`."""

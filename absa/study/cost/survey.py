@@ -1,0 +1,96 @@
+"""Which of a study's jobs are in the store already.
+
+A job's key depends on the results before it. So this goes through the stages in a scratch folder,
+and puts each stored result where the next stage would look for it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from absa.jobs.job import Job
+from absa.jobs.shards import join
+from absa.models.loading.pretrained import Pretrained
+from absa.settings.params import Params
+from absa.study import plan
+from absa.study.aggregating import write_aggregated
+from absa.study.explaining import join_shards, saliency_jobs
+from absa.study.extracting import Extracting
+from absa.study.masking import Masks
+from absa.study.probing import probe_jobs
+from absa.study.recursion import Recursion
+from absa.study.selecting import Selecting
+from absa.study.training import Trainings
+
+
+class Step(NamedTuple):
+    """A training, or the jobs behind one file."""
+
+    stage: str
+    title: str
+    # The name of the classifier or extractor.
+    model: str
+    jobs: Sequence[Job]
+    waiting: Sequence[Job]
+
+
+def survey(params: Params, find: Callable[[str], Pretrained]) -> Iterator[Step]:
+    """The working folder must hold the prepared data, and no other outputs."""
+    trainings = Trainings(params.classifiers, params.data, find)
+    for folder, job in trainings.own(params.seeds).items():
+        yield (step := _step("finetune", job.title, folder.parent.name, [job]))
+        if not step.waiting:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            folder.symlink_to(job.entry.result)
+
+    wanted = plan.Wanted.of(params)
+    for scores, jobs in saliency_jobs(plan.base_scores(wanted.scores()), params.saliency).items():
+        yield (step := _step("saliency", scores.title, scores.classifier, jobs))
+        if not step.waiting:
+            with suppress(FileNotFoundError):
+                join_shards(scores, [job.entry.result for job in jobs])
+
+    for name, sets in plan.extracted_sets(wanted.scores(), params.asw).items():
+        extracting = Extracting(name, params.asw, sets, params.data.language, find)
+        jobs = [job for each in extracting.rounds for job in each]
+        yield (step := _step("asw-extract", name, name, jobs))
+        if not step.waiting:
+            extracting.write()
+    for scores, asked in plan.aggregated_scores(wanted.scores()).items():
+        with suppress(FileNotFoundError):
+            write_aggregated(scores, asked, params.asw)
+
+    yield from _asking(params, wanted)
+    yield from _retraining(params, trainings)
+
+
+def _asking(params: Params, wanted: plan.Wanted) -> Iterator[Step]:
+    selecting = Selecting(params.selectors, params.rationale)
+    for scores, names in wanted.selections().items():
+        with suppress(FileNotFoundError):
+            selecting.write(scores, names)
+        for file, jobs in selecting.jobs(scores, names).items():
+            yield (step := _step("select", f"{scores.title}, {file.stem}", scores.classifier, jobs))
+            if not step.waiting:
+                join([job.entry.result for job in jobs], file)
+    for scores, jobs in probe_jobs(wanted, params.rationale, params.evaluate.metrics).items():
+        yield _step("probe", scores.title, scores.classifier, jobs)
+
+
+def _retraining(params: Params, trainings: Trainings) -> Iterator[Step]:
+    runs = plan.retrainings(params.retrain, params.seeds)
+    masks = Masks(params.rationale)
+    for run in plan.masked_at_once(runs):
+        with suppress(FileNotFoundError):
+            masks.write(run)
+        if plan.is_plain(run, params.seeds):
+            [job] = trainings.retrained([run], params.rationale.removal).values()
+            yield _step("roar-train", job.title, run.classifier, [job])
+    recursion = Recursion(trainings, params.saliency, params.asw, params.rationale)
+    for chain in plan.recursions(runs):
+        for run, jobs in recursion.rounds(chain):
+            yield _step("roar-train", jobs[0].title, run.classifier, jobs)
+
+
+def _step(stage: str, title: str, model: str, jobs: Sequence[Job]) -> Step:
+    return Step(stage, title, model, jobs, [job for job in jobs if not job.is_done()])

@@ -1,0 +1,1 @@
+"""The files of a new study, for `absa init`."""

@@ -1,0 +1,123 @@
+"""Making a study in any folder.
+
+It gets its own copy of the code. So it runs alike in a queue, in a clone and after an upgrade.
+"""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import chdir
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+from absa.base.bundle import BUNDLE, PACKAGE, SMALL_ENCODER
+from absa.base.errors import AbsaError
+from absa.data.readers import read_file
+from absa.data.reading import ReadOptions
+from absa.records import Example
+from absa.settings.data import TEST, TRAIN
+from absa.settings.loading import load_params
+from absa.study import layout, prepare
+from absa.study.scaffold.params import new_params
+
+# DVC clears a stage's outputs before it runs, so none of these may hold a user's files.
+_OWNED = (
+    "dvc.yaml", "dvc.lock", "params.yaml", ".dvc", ".dvcignore", "code", "out",
+    layout.CORPUS, layout.PREPARED, layout.METRICS, layout.PLOTS,
+)  # fmt: skip
+_IGNORED = "\n__pycache__/\n/out/\n/data/prepared/\n/dvc_plots/\n"
+_MOSTLY_ENGLISH = 0.8
+
+
+class UserFile(NamedTuple):
+    path: Path
+    options: ReadOptions
+    examples: Sequence[Example]
+
+
+def user_file(path: Path, options: ReadOptions) -> tuple[UserFile, list[str]]:
+    reading = read_file(path, options)
+    return UserFile(path, options, reading.examples), [f"{path}: {n}." for n in reading.notes]
+
+
+def create_study(folder: Path, files: Mapping[str, UserFile], encoder: str | None) -> list[str]:
+    """With no files it is the default study. Returns notes. A mistake leaves nothing behind."""
+    if folder.exists() and not folder.is_dir():
+        raise AbsaError(f"{folder} is a file. Give a folder.")
+    for name in _OWNED:
+        if (folder / name).exists():
+            raise AbsaError(
+                f"{folder / name} exists, and a study needs that name. Use a new folder."
+            )
+    if shutil.which("git") is None:
+        raise AbsaError("a study needs git, which is not installed.")
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "study")
+        _copy_pipeline(draft)
+        notes = _add_data(draft, files, encoder) if files else _add_default_study(draft)
+        with chdir(draft):
+            notes += _check()
+        shutil.copytree(draft, folder, dirs_exist_ok=True)
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write(_IGNORED)
+    # 1 means that the folder is in a repository, which does not ignore it.
+    inside = subprocess.run(
+        ["git", "check-ignore", "-q", "dvc.yaml"], cwd=folder, capture_output=True
+    )
+    if inside.returncode != 1:
+        subprocess.run(["git", "init", "-q"], cwd=folder, check=True, capture_output=True)
+    return notes
+
+
+def _copy_pipeline(draft: Path) -> None:
+    unwanted = shutil.ignore_patterns("__pycache__", "pipeline")
+    for source in (PACKAGE, BUNDLE / "stages"):
+        shutil.copytree(
+            source, draft / "code" / source.name, ignore=unwanted, copy_function=shutil.copyfile
+        )
+    (draft / ".dvc").mkdir()
+    for name in ("dvc.yaml", ".dvcignore", ".dvc/config", ".dvc/.gitignore"):
+        shutil.copyfile(BUNDLE / name, draft / name)
+
+
+def _add_default_study(draft: Path) -> list[str]:
+    shutil.copytree(BUNDLE / layout.CORPUS, draft / layout.CORPUS, copy_function=shutil.copyfile)
+    params = (BUNDLE / "params.yaml").read_text(encoding="utf-8")
+    (draft / "params.yaml").write_text(params.replace("code: .", "code: code", 1), encoding="utf-8")
+    return ["This is the default study, on a model-written, model-labelled corpus."]
+
+
+def _add_data(draft: Path, files: Mapping[str, UserFile], encoder: str | None) -> list[str]:
+    (draft / layout.CORPUS).mkdir(parents=True)
+    sources = {}
+    for name, file in files.items():
+        # The suffixes can settle the format, as in .xml.gold.
+        copy = name + "".join(file.path.suffixes[-2:])
+        shutil.copyfile(file.path, draft / layout.CORPUS / copy)
+        defaults = asdict(ReadOptions())
+        chosen = {
+            key: value for key, value in asdict(file.options).items() if value != defaults[key]
+        }
+        sources[name] = {"file": copy, **chosen}
+    if encoder is not None and Path(encoder).is_dir():
+        encoder = str(Path(encoder).resolve())
+    train, test = files[TRAIN].examples, files[TEST].examples
+    params, notes = new_params(train, test, sources, encoder or SMALL_ENCODER)
+    (draft / "params.yaml").write_text(params, encoding="utf-8")
+    letters = [letter for example in train[:1000] for letter in example.text if letter.isalpha()]
+    if encoder is None and sum(map(str.isascii, letters)) < _MOSTLY_ENGLISH * len(letters):
+        notes.append("The default encoder knows only English. Set `encoder` in params.yaml.")
+    return notes
+
+
+def _check() -> list[str]:
+    """What the first stage would refuse is refused now."""
+    params = load_params(Path("params.yaml"))
+    sets = prepare.prepare_sets(params.data)
+    prepare.dev_split(sets[TRAIN].examples, params.data.dev_share, params.seeds[0])
+    shared = sets[TRAIN].overlapping
+    return [f"{shared} training examples are left out: their text is in the test file."] * bool(
+        shared
+    )

@@ -1,0 +1,87 @@
+"""The params.yaml of a new study: all that its data allows, and why the rest is left out."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from absa.base.bundle import SMALL_ENCODER
+from absa.base.errors import AbsaError
+from absa.data.words import by_text
+from absa.records import Example
+
+_FEWEST_LESSONS = 50
+_MOST_LABELS = 50
+# A small training set gets more epochs, until about this many items have been seen.
+_ITEMS_SEEN = 4000
+
+
+def new_params(
+    train: Sequence[Example],
+    test: Sequence[Example],
+    sources: Mapping[str, Mapping[str, Any]],
+    encoder: str,
+) -> tuple[str, list[str]]:
+    """The file's text, and a line on each part that is left out."""
+    examples = [*train, *test]
+    left_out = []
+    has_aspects = any(example.aspect for example in examples)
+    if not has_aspects:
+        left_out.append("The aspect question is left out: no example has an aspect.")
+    lessons = sum(all(e.rationales for e in opinions) for opinions in by_text(train).values())
+    methods = ["random", "gradient", "lime"]
+    if lessons >= _FEWEST_LESSONS:
+        methods += ["random+asw", "lime+asw"]
+    else:
+        left_out.append(
+            f"+asw is left out: its tagger needs {_FEWEST_LESSONS} training sentences with "
+            f"rationales, and there are {lessons}."
+        )
+    rationales = [f"{method}-25" for method in methods]
+    if unmarked := sum(not example.rationales for example in examples):
+        left_out.append(
+            f"Retraining on human rationales is left out: {unmarked} of {len(examples)} "
+            "examples have none."
+        )
+    else:
+        several = any(len(opinions) > 1 for opinions in by_text(examples).values())
+        rationales += ["human", "union"] if several else ["human"]
+    if not any(example.rationales for example in test):
+        left_out.append("Agreement with people is left out: no test example has a rationale.")
+    environment = Environment(
+        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    # JSON is YAML too, and quotes whatever a user's names hold.
+    environment.filters["value"] = lambda value: json.dumps(value, ensure_ascii=False)
+    template = Path(__file__).with_name("params.yaml.jinja").read_text(encoding="utf-8")
+    text = environment.from_string(template).render(
+        **sources,
+        labels=_labels(train, test),
+        encoder=encoder,
+        question="{aspect}" if has_aspects else None,
+        epochs=min(max(math.ceil(_ITEMS_SEEN / len(train)), 3), 10),
+        learning_rate="1.0e-4" if encoder == SMALL_ENCODER else "3.0e-5",
+        methods=methods,
+        tagger=lessons >= _FEWEST_LESSONS,
+        rationales=rationales,
+        left_out=left_out,
+    )
+    return text, left_out
+
+
+def _labels(train: Sequence[Example], test: Sequence[Example]) -> list[str]:
+    labels = sorted({example.label for example in train if example.label})
+    if not 2 <= len(labels) <= _MOST_LABELS:
+        raise AbsaError(
+            f"the training file has {len(labels)} different labels, and a study takes 2 to "
+            f"{_MOST_LABELS}. If they are in another column, name it with --column label=NAME."
+        )
+    if unseen := sorted({example.label for example in test if example.label} - set(labels)):
+        raise AbsaError(
+            f"the test file has labels that the training file lacks: {', '.join(unseen[:10])}. "
+            f"That has {', '.join(labels)}. Say which is which with --label-map {unseen[0]}=LABEL."
+        )
+    return labels

@@ -5,7 +5,7 @@ from _stage import run
 from absa.jobs.running import run_jobs
 from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.extracting import Extracting
+from absa.study.asw_extract import Extracting
 
 
 def stage(params: Params) -> None:

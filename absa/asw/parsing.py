@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from absa.asw.interface import COUNTS
 from absa.asw.parser_training import STANZA_LANGUAGES, WEIGHTS
 from absa.base.errors import AbsaError
 from absa.base.storage import write_json
@@ -63,7 +64,7 @@ def score_parser(
         "las": sum(n.relation.split(":")[0] == w.deprel.split(":")[0] for n, w in attached),
     }
     scores = {name: round(100 * count / len(pairs), 2) for name, count in right.items()}
-    write_json(folder / "counts.json", {"parser": {"words": len(pairs), **scores}})
+    write_json(folder / COUNTS, {"parser": {"words": len(pairs), **scores}})
 
 
 def _pipeline(language: str, **options: Any) -> Any:

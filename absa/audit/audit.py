@@ -55,7 +55,7 @@ class Audit:
         groups = []
         if any(method.extractor is not None for method in parsed.values()):
             # Only now: it brings in transformers, which a function has no need of.
-            from absa.audit.extractor import extract
+            from absa.asw.default_tagger import extract
 
             extractions, note = extract(self.examples, asw_train, self._aggregation.groups)
             groups = [extraction.groups for extraction in extractions]

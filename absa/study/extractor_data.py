@@ -1,13 +1,11 @@
 """Preparing what extractors learn from, and the held-out spans that they are scored on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from absa.base.errors import AbsaError
+from absa.asw.extractors import EXTRACTORS
 from absa.base.storage import write_records
-from absa.data.corpora.conllu import read_conllu, write_conllu
-from absa.data.words import text_key
-from absa.settings.asw import AswSettings, DependencySettings
+from absa.settings.asw import AswSettings
 from absa.study import layout
 from absa.study.prepare import PreparedSet, locate, prepare_apart
 
@@ -22,37 +20,14 @@ def write_extractor_data(asw: AswSettings, sets: Mapping[str, PreparedSet]) -> d
         write_records(layout.examples_file(name), each.examples)
         counts[name] = each.counts()
     for name, settings in asw.extractors.items():
-        held_out = [*sets.values(), *gold.values()]
-        if settings.kind == "dependency":
-            counts |= _treebanks(name, settings, held_out)
-            continue
+        held_out, folder = [*sets.values(), *gold.values()], layout.extractor_folder(name)
         for part in ("dev", "train"):
             if dataset := getattr(settings, part, None):
                 held_out.append(each := prepare_apart(f"{name}/{part}", dataset, held_out))
-                write_records(layout.lessons_file(name, part), each.examples)
+                write_records(folder / f"{part}.jsonl", each.examples)
                 counts[f"{name}/{part}"] = each.counts()
-    return counts
-
-
-def _treebanks(
-    name: str, settings: DependencySettings, held_out: Iterable[PreparedSet]
-) -> dict[str, Any]:
-    given, test = (
-        [sentence for file in files for sentence in read_conllu(locate(file))]
-        for files in (settings.conllu, settings.test_conllu)
-    )
-    parts = {"test": test, "supplied": given}
-    counts: dict[str, Any] = {}
-    if settings.parser == "trained":
-        reserved = {text_key(example.text) for each in held_out for example in each.examples}
-        reserved |= {text_key(sentence.text) for sentence in test}
-        train = [sentence for sentence in given if text_key(sentence.text) not in reserved]
-        if len(train) < 2:
-            raise AbsaError(f"asw.extractors.{name}: its treebanks leave nothing to learn from.")
-        parts = {"test": test, "train": train}
-        counts[f"{name}/train"] = {"also_in_evaluation": len(given) - len(train)}
-    for part, sentences in parts.items():
-        if sentences:
-            write_conllu(layout.treebank_file(name, part), sentences)
-            counts.setdefault(f"{name}/{part}", {})["sentences"] = len(sentences)
+        if prepare := EXTRACTORS[settings.kind].prepare:
+            examples = [example for each in held_out for example in each.examples]
+            parts = prepare(name, settings, folder, locate, examples)
+            counts |= {f"{name}/{part}": each for part, each in parts.items()}
     return counts

@@ -35,14 +35,9 @@ def gold_set(name: str) -> str:
     return f"gold.{name}"
 
 
-def lessons_file(extractor: str, part: str) -> Path:
-    """`part` is `train` or `dev`."""
-    return PREPARED / "extractors" / extractor / f"{part}.jsonl"
-
-
-def treebank_file(extractor: str, part: str) -> Path:
-    """`part` is `train`, `test` or `supplied`."""
-    return PREPARED / "extractors" / extractor / f"{part}.conllu"
+def extractor_folder(extractor: str) -> Path:
+    """What it learns from: `train.jsonl` and `dev.jsonl`, or its treebanks."""
+    return PREPARED / "extractors" / extractor
 
 
 def dev_file(seed: int) -> Path:

@@ -4,8 +4,8 @@ import pytest
 
 from absa import AbsaError
 from absa.asw import parsing
-from absa.asw.dependency import Parses
 from absa.asw.parser_training import train_stanza
+from absa.asw.parses import Parses
 from absa.data.corpora.conllu import read_conllu
 from absa.settings.asw import ParserRecipe
 from helpers import conllu, example, quoted

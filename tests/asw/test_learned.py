@@ -9,7 +9,7 @@ import pytest
 
 from absa import AbsaError
 from absa.asw.matching import about_the_aspect
-from absa.asw.triplets import find_triplets, gold_triplets, train_span_aste
+from absa.asw.span_aste import find_triplets, gold_triplets, train_span_aste
 from absa.base.storage import read_records
 from absa.models.loading.pretrained import resolve
 from absa.models.networks.sentence_encoder import embed_phrases
@@ -43,8 +43,8 @@ def test_span_aste_learns_which_opinion_goes_with_which_target(tmp_path):
     assert (settings.training.head_learning_rate, settings.training.clip) == (1e-3, 5)
     model = tmp_path / "model"
     model.mkdir()
-    lessons, dev = [*sentences(40, 0)], [*sentences(6, 1)]
-    train_span_aste(model, source=resolve(MINILM), settings=settings, lessons=lessons, dev=dev)
+    train, dev = [*sentences(40, 0)], [*sentences(6, 1)]
+    train_span_aste(model, source=resolve(MINILM), settings=settings, sentences=train, dev=dev)
     assert max(json.loads((model / "counts.json").read_text())["training"]["dev_scores"]) == 100
     test = [opinion for each in sentences(10, 2) for opinion in each]
     find_triplets(tmp_path, model=model, overlong="refuse", examples=test)

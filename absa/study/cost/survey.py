@@ -14,8 +14,8 @@ from absa.models.loading.pretrained import Pretrained
 from absa.settings.params import Params
 from absa.study import plan
 from absa.study.aggregating import write_aggregated
+from absa.study.asw_extract import Extracting
 from absa.study.explaining import join_shards, saliency_jobs
-from absa.study.extracting import Extracting
 from absa.study.masking import Masks
 from absa.study.probing import probe_jobs
 from absa.study.recursion import Recursion

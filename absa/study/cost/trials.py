@@ -53,7 +53,7 @@ class Trials:
     def cost(self, job: Job, model: str) -> Cost | None:
         """None for parsing, and for an extractor that is only applied."""
         inputs = job.inputs
-        if "lessons" in inputs:
+        if "sentences" in inputs:
             trial = self._trial(("tagger", model), job, _smaller_tagging, _tagging_work)
             work = _tagging_work(inputs)
             size: float = _BYTES_A_RECORD * len(inputs.get("examples", ())) or trial.bytes
@@ -134,13 +134,15 @@ def _training_work(inputs: Inputs) -> float:
 
 
 def _smaller_tagging(inputs: Inputs, batches: int) -> Inputs:
-    lessons = _spread(inputs["lessons"], 1 + batches * inputs["settings"].training.batch_size)
-    changed = {"lessons": lessons} | {name: inputs[name][:1] for name in _SCORED if name in inputs}
+    sentences = _spread(inputs["sentences"], 1 + batches * inputs["settings"].training.batch_size)
+    changed = {"sentences": sentences} | {
+        name: inputs[name][:1] for name in _SCORED if name in inputs
+    }
     return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
 
 
 def _tagging_work(inputs: Inputs) -> float:
-    an_epoch = _words([opinions[0] for opinions in inputs["lessons"]])
+    an_epoch = _words([opinions[0] for opinions in inputs["sentences"]])
     an_epoch += round(_FORWARD * _words([opinions[0] for opinions in inputs.get("dev", ())]))
     scored = _words(inputs.get("examples", ()))
     return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)

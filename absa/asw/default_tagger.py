@@ -5,7 +5,7 @@ from functools import partial
 
 from absa.asw.bio import TAGS
 from absa.asw.matching import about_the_aspect
-from absa.asw.tagging import find_groups, train_tagger
+from absa.asw.tagger import find_groups, train_tagger, training_sentences
 from absa.base.bundle import BUNDLE, SMALL_ENCODER
 from absa.base.errors import AbsaError
 from absa.data.readers import read_file
@@ -18,8 +18,6 @@ from absa.models.networks.tagger import Tagger
 from absa.records import Example, Extraction
 from absa.settings.asw import MATCHER, Groups, TaggerSettings
 from absa.settings.models import Recipe
-from absa.study import layout
-from absa.study.extractor_jobs import usable_lessons
 
 _SETTINGS = TaggerSettings(
     encoder=SMALL_ENCODER,
@@ -41,11 +39,11 @@ def extract(
     origin = "your examples"
     if annotated is None:
         origin = "the bundled English, model-labelled corpus on laptops and restaurants"
-        files = sorted((BUNDLE / layout.CORPUS).glob("*-train.csv"))
+        files = sorted((BUNDLE / "data" / "corpus").glob("*-train.csv"))
         annotated = [e for file in files for e in read_file(file, ReadOptions()).examples]
     # It must not learn the rationales that it will be compared with.
-    lessons, _ = usable_lessons(annotated, [each for each in examples if each.rationales])
-    if not lessons:
+    sentences, _ = training_sentences(annotated, [each for each in examples if each.rationales])
+    if not sentences:
         raise AbsaError(
             "+asw has no sentence to learn from. Give --asw-train (`asw_train` in Python) "
             "sentences with a target and a rationale, other than those being explained."
@@ -53,7 +51,7 @@ def extract(
     inputs = {
         "source": resolve(SMALL_ENCODER),
         "settings": _SETTINGS,
-        "lessons": [*lessons.values()],
+        "sentences": [*sentences.values()],
     }
     job = Job("training the tagger for +asw", train_tagger, inputs)
     if job.entry.is_finished():
@@ -61,12 +59,11 @@ def extract(
     else:
         run_jobs([job])
     tagger = Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong)
-    found = find_groups(tagger, examples)
+    found, cut = find_groups(tagger, examples)
     if groups == "aspect":
         found = about_the_aspect(examples, found, partial(embed_phrases, resolve(MATCHER)))
-    cut = sum(tagger.encoder.slots(each).words_seen < len(each.words) for each in examples)
     note = (
-        f"+asw uses a tagger that learnt from {len(lessons)} sentences of {origin}. It found "
+        f"+asw uses a tagger that learnt from {len(sentences)} sentences of {origin}. It found "
         f"groups in {sum(bool(each.groups) for each in found)} of {len(examples)} texts."
     )
     return found, note + f" It read only the start of {cut}." * bool(cut)

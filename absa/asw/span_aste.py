@@ -1,13 +1,15 @@
-"""The jobs of the Span-ASTE extractor: training it, and finding the triplets of other texts."""
+"""The `span-aste` extractor: spans and their pairs, learnt from triplets."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from absa.asw.tagging import COUNTS, GROUPS
+from absa.asw.interface import COUNTS, Plan, Sentences, Task, train_then_apply, write_groups
 from absa.base.checkpoints import checkpoints_beside
 from absa.base.errors import AbsaError
-from absa.base.storage import write_json, write_records
+from absa.base.storage import write_json
+from absa.jobs.job import Job
 from absa.models.loading.pretrained import Pretrained, load_encoder
 from absa.models.networks.span_aste import POLARITIES, SpanAste, Triplets
 from absa.models.training.loop import seeded
@@ -16,16 +18,30 @@ from absa.settings.asw import SpanAsteSettings
 from absa.settings.models import Overlong
 
 
+def plan(settings: SpanAsteSettings, task: Task) -> Plan:
+    inputs: dict[str, Any] = {"source": task.find(settings.encoder), "settings": settings}
+    for key, examples in (("sentences", task.train), ("dev", task.dev)):
+        # Refuses bad data before any job starts.
+        gold_triplets(examples)
+        sentences: dict[str, list[Example]] = {}
+        for example in examples:
+            sentences.setdefault(example.sentence, []).append(example)
+        inputs[key] = [*sentences.values()]
+    training = Job(f"{task.name}, training", train_span_aste, inputs)
+    counts = {"sentences_learnt_from": len(inputs["sentences"])}
+    return train_then_apply(training, find_triplets, task, counts)
+
+
 def train_span_aste(
     folder: Path,
     *,
     source: Pretrained,
     settings: SpanAsteSettings,
-    lessons: Sequence[Sequence[Example]],
-    dev: Sequence[Sequence[Example]],
+    sentences: Sentences,
+    dev: Sentences,
 ) -> None:
-    """Each lesson is all the opinions on one sentence. The dev triplet F1 picks the epoch."""
-    gold, dev_gold = ([gold_triplets(each) for each in part] for part in (lessons, dev))
+    """The dev triplet F1 picks the epoch."""
+    gold, dev_gold = ([gold_triplets(each) for each in part] for part in (sentences, dev))
     with seeded(settings.seed):
         model = SpanAste(*load_encoder(source, settings.layers), settings.overlong)
 
@@ -34,9 +50,9 @@ def train_span_aste(
             hits = sum(len(a.items() & b.items()) for a, b in zip(found, dev_gold, strict=True))
             return round(200 * hits / sum(map(len, (*found, *dev_gold))), 2)
 
-        sentences = [opinions[0] for opinions in lessons]
+        texts = [opinions[0] for opinions in sentences]
         history = model.learn(
-            sentences, gold, settings.training, settings.seed, dev_f1, checkpoints_beside(folder)
+            texts, gold, settings.training, settings.seed, dev_f1, checkpoints_beside(folder)
         )
     model.save(folder)
     write_json(folder / COUNTS, {"training": asdict(history)})
@@ -56,9 +72,8 @@ def find_triplets(
         )
         for example, found in zip(examples, extractor.triplets(examples), strict=True)
     )
-    write_records(folder / GROUPS, extractions)
     cut = sum(extractor.encoder.slots(each).words_seen < len(each.words) for each in examples)
-    write_json(folder / COUNTS, {"examples_cut": cut})
+    write_groups(folder, extractions, cut)
 
 
 def gold_triplets(opinions: Sequence[Example]) -> Triplets:

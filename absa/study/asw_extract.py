@@ -4,15 +4,16 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
+from absa.asw.extractors import EXTRACTORS
+from absa.asw.interface import COUNTS, Task
 from absa.asw.matching import about_the_aspect
-from absa.asw.tagging import COUNTS
-from absa.base.storage import read_json, write_json, write_records
+from absa.base.storage import read_json, read_records, write_json, write_records
 from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.networks.sentence_encoder import embed_phrases
+from absa.records import Example
 from absa.settings.asw import AswSettings
 from absa.settings.data import FITTING, TRAIN
 from absa.study import layout
-from absa.study.extractor_jobs import EXTRACTORS, Request
 
 
 class Extracting:
@@ -31,20 +32,26 @@ class Extracting:
         self._sets = sets = {each: layout.read_examples(each) for each in wanted}
         examples = {example.id: example for members in sets.values() for example in members}
         held_out = [e for each in sets if each not in (TRAIN, FITTING) for e in sets[each]]
-        request = Request(name, [*examples.values()], held_out, language, find)
-        settings = asw.extractors[name]
-        self._work = EXTRACTORS[settings.kind](settings, request)
-        self.rounds = self._work.rounds
+        settings, folder = asw.extractors[name], layout.extractor_folder(name)
+        train, dev = (
+            read_records(folder / f"{part}.jsonl", Example) if getattr(settings, part, None) else []
+            for part in ("train", "dev")
+        )
+        if asw.supervised(name):
+            train = layout.read_examples(TRAIN)
+        task = Task(name, language, [*examples.values()], train, dev, held_out, folder, find)
+        self._plan = EXTRACTORS[settings.kind].plan(settings, task)
+        self.rounds = self._plan.rounds
 
     def write(self) -> None:
-        found = {extraction.id: extraction for extraction in self._work.extractions()}
+        found = {extraction.id: extraction for extraction in self._plan.extractions()}
         for name, members in self._sets.items():
             own = [found[example.id] for example in members]
             write_records(layout.groups_file(self._name, name), own)
             if "aspect" in self._wanted[name]:
                 matched = about_the_aspect(members, own, partial(embed_phrases, self._matcher()))
                 write_records(layout.groups_file(self._name, name, "aspect"), matched)
-        counts: dict[str, Any] = dict(self._work.counts)
+        counts: dict[str, Any] = dict(self._plan.counts)
         for file in (job.entry.result / COUNTS for jobs in self.rounds for job in jobs):
             for key, value in read_json(file).items() if file.exists() else ():
                 counts[key] = counts[key] + value if key in counts else value

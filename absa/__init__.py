@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from absa.audit.evaluation import Evaluation
     from absa.audit.explanations import Explanations
     from absa.base.errors import AbsaError
-    from absa.models.loading.sources import Model
+    from absa.models.model import Model
     from absa.records import Example
     from absa.report.explanation import Explanation
 
@@ -37,7 +37,7 @@ _HOMES = {
     "Example": "records",
     "Explanation": "report.explanation",
     "Explanations": "audit.explanations",
-    "Model": "models.loading.sources",
+    "Model": "models.model",
 }
 
 # oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,

@@ -5,7 +5,8 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from absa.base.errors import AbsaError
-from absa.models.loading.sources import Model, function_model, stored_model
+from absa.models.loading.sources import function_model, stored_model
+from absa.models.model import Model
 
 if TYPE_CHECKING:
     pass

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from absa.cli.values import listed
 
 if TYPE_CHECKING:
-    from absa.models.loading.sources import Model
+    from absa.models.model import Model
 
 
 def add_model(parser: ArgumentParser) -> None:

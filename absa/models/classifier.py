@@ -5,8 +5,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from absa.base.errors import AbsaError
 from absa.records import Example, Floats, Mask, Prediction
 from absa.settings.models import Removal
+
+
+class ModelError(AbsaError):
+    """The model failed on a text. It may still answer for others."""
 
 
 class Query(NamedTuple):
@@ -24,7 +29,10 @@ class Classifier(Protocol):
         ...
 
     def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
-        """For each query, a row of label probabilities a mask. The aspect is never hidden."""
+        """For each query, a row of label probabilities a mask. The aspect is never hidden.
+
+        The predicted label is the largest. A multi-label model's rows need not sum to 1.
+        """
         ...
 
 

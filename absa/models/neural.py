@@ -1,6 +1,7 @@
 """A neural network and its tokenizer behind the Classifier protocol."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -35,6 +36,11 @@ class NeuralClassifier:
 
     def words_seen(self, example: Example) -> range:
         return range(self.encoder.slots(example).words_seen)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Goes around every use of the network."""
+        yield
 
     def log_odds(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
         """[row, label]: log(p / (1 - p)) in float64, which keeps a sure answer's gradient."""

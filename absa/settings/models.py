@@ -75,10 +75,23 @@ class InputSettings(Section):
 class TransformerSettings(Section):
     kind: Literal["transformer"] = "transformer"
     encoder: str
+    # A commit, tag or branch on the hub.
+    revision: Annotated[str, Field(min_length=1)] | None = None
     layers: Count | None = None
     input: InputSettings = InputSettings()
     head: Head = Head()
     training: Recipe = Recipe()
+
+    @model_validator(mode="after")
+    def _one_revision(self) -> Self:
+        if self.revision is not None and "@" in self.encoder:
+            raise ValueError("give the revision once: after the encoder's @, or as `revision`")
+        return self
+
+    @property
+    def pinned_encoder(self) -> str:
+        """The encoder as `resolve` takes it."""
+        return self.encoder if self.revision is None else f"{self.encoder}@{self.revision}"
 
 
 class LstmShape(Section):

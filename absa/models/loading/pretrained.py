@@ -52,10 +52,15 @@ def loading(name: Path | str) -> Iterator[None]:
 
 
 def resolve(name: str) -> Pretrained:
+    """A folder, a name on the hub, or NAME@REVISION with a commit, a tag or a branch."""
     if Path(name).is_dir():
         return Pretrained(Path(name).absolute())
+    repository, _, revision = name.partition("@")
+    if Path(repository).is_dir():
+        raise AbsaError(f"'{repository}' is a folder, which has no revisions. Leave that out.")
     with loading(name):
-        return Pretrained(name, Path(str(cached_file(name, "config.json"))).parent.name)
+        config = cached_file(repository, "config.json", revision=revision or None)
+    return Pretrained(repository, Path(str(config)).parent.name)
 
 
 def load_encoder(source: Pretrained, layers: int | None = None) -> tuple[Any, Any]:

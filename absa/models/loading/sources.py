@@ -2,37 +2,15 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
 from absa.data.labels import label_key
-from absa.models.classifier import Classifier
 from absa.models.loading.function import FunctionClassifier
+from absa.models.model import Model
 from absa.settings.loading import validated
-from absa.settings.models import InputSettings, Removal
-
-
-@dataclass(frozen=True)
-class Model:
-    """What `absa.load` returns. Only `name` and `labels` are public."""
-
-    name: str
-    classifier: Classifier = field(repr=False)
-    can_mask: bool = field(repr=False)
-    # How a text and its aspect are put to a neural network. None for a function.
-    inputs: InputSettings | None = field(default=None, repr=False)
-    from_study: bool = field(default=False, repr=False)
-
-    @property
-    def removal(self) -> Removal:
-        """How a word is hidden from it, unless the caller says otherwise."""
-        return "mask" if self.can_mask else "delete"
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return self.classifier.labels
+from absa.settings.models import InputSettings
 
 
 def function_model(
@@ -44,7 +22,9 @@ def function_model(
         function, _names(labels) if labels is not None else (), mask_token
     )
     name = getattr(function, "__name__", type(function).__name__)
-    return Model(name, classifier, can_mask=mask_token is not None)
+    can_mask = mask_token is not None
+    use = "optional" if classifier.takes_aspects else "no parameter"
+    return Model(name, classifier, can_mask, "mask" if can_mask else "delete", use)
 
 
 def stored_model(
@@ -81,7 +61,10 @@ def stored_model(
         )
     inputs = found.encoder.settings.model_copy(update=changed)
     classifier = NeuralClassifier(found.network, found.tokenizer, names, inputs)
-    return Model(str(folder or name), classifier, classifier.encoder.can_mask, inputs, from_study)
+    can_mask = classifier.encoder.can_mask
+    use = "expected" if from_study else "unknown" if question is None else "optional"
+    removal = "mask" if can_mask else "delete"
+    return Model(str(folder or name), classifier, can_mask, removal, use, inputs=inputs)
 
 
 def _names(labels: Sequence[str]) -> tuple[str, ...]:

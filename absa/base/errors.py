@@ -1,13 +1,18 @@
 """Mistakes that a user can mend."""
 
 import difflib
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from absa.base.terminal import printable, say
 
 
 class AbsaError(Exception):
     """Bad input or settings. The message names the file, row or setting, and the mend."""
+
+    def __str__(self) -> str:
+        # It quotes the user's file, and in a program it is shown by a traceback.
+        return printable(super().__str__())
 
 
 def suggest(given: str, known: Iterable[str]) -> str:
@@ -25,8 +30,8 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except (AbsaError, OSError) as error:
-        print(f"absa: {error}", file=sys.stderr)
+        say(f"absa: {error}")
         raise SystemExit(2) from None
     except KeyboardInterrupt:
-        print("absa: interrupted", file=sys.stderr)
+        say("absa: interrupted")
         raise SystemExit(130) from None

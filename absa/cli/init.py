@@ -3,36 +3,65 @@
 import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from absa.base.errors import AbsaError
+from absa.base.terminal import show
 from absa.cli import reading_flags
+
+if TYPE_CHECKING:
+    from absa.study.scaffold.folder import Files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR")
-    add("--train", type=Path, metavar="FILE", help="labelled texts (default: the bundled corpus)")
-    add("--test", type=Path, metavar="FILE", help="other labelled texts, to score and explain")
-    add("--encoder", metavar="NAME", help="a BERT-like model or folder (default: English MiniLM)")
+    for flag, about in (
+        ("--train", "labelled texts; can be repeated (default: the bundled corpus)"),
+        ("--test", "other labelled texts, to score and explain; can be repeated"),
+    ):
+        add(flag, type=Path, action="append", default=[], metavar="FILE", help=about)
+    add(
+        "--encoder",
+        metavar="NAME[@REVISION]",
+        help="a BERT-like model or folder (default: English MiniLM)",
+    )
     reading_flags.add_reading(parser, rationales=False)
 
 
 def run(arguments: Namespace) -> None:
-    from absa.study.scaffold.folder import create_study, user_file
+    from absa.study.scaffold.folder import create_study
 
-    paths = {"train": arguments.train, "test": arguments.test}
-    if not all(paths.values()) and (any(paths.values()) or arguments.encoder):
-        raise AbsaError("give both --train FILE and --test FILE.")
-    files, notes = {}, []
-    for name, path in paths.items() if arguments.train else ():
-        files[name], said = user_file(path, reading_flags.read_options(arguments))
-        notes += said
+    files, notes = _read(arguments)
     notes += create_study(arguments.folder, files, arguments.encoder)
-    print(
+    show(
         *notes,
         f"The study is in {arguments.folder}, and its settings are in params.yaml. Next:",
         f"  cd {shlex.quote(str(arguments.folder))}",
         "  absa plan   # its jobs, and the time that they will take",
         "  dvc repro   # runs it, and writes out/report.html",
-        sep="\n",
     )
+
+
+def _read(arguments: Namespace) -> tuple["Files", list[str]]:
+    from absa.data.readers import read_file
+    from absa.data.reading import ReadOptions
+
+    options = reading_flags.read_options(arguments)
+    paths = {"train": arguments.train, "test": arguments.test}
+    if not any(paths.values()):
+        if arguments.encoder is not None or options != ReadOptions():
+            raise AbsaError(
+                "--encoder and the flags for reading are for your own files. "
+                "Give both --train FILE and --test FILE, or leave them out."
+            )
+        return {}, []
+    if not all(paths.values()):
+        raise AbsaError("give both --train FILE and --test FILE.")
+    readings = {path: read_file(path, options) for each in paths.values() for path in each}
+    notes = []
+    for path, reading in readings.items():
+        # The study has only the examples, so it cannot count what was left out of the file.
+        counts = (f"{name.replace('_', ' ')}: {n}" for name, n in sorted(reading.counts.items()))
+        notes += [f"{path}: {note}." for note in (*reading.notes, "; ".join(counts))]
+    return {name: [readings[path].examples for path in paths[name]] for name in paths}, notes

@@ -3,46 +3,38 @@
 It gets its own copy of the code. So it runs alike in a queue, in a clone and after an upgrade.
 """
 
+import re
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from absa.base.bundle import BUNDLE, PACKAGE, SMALL_ENCODER
 from absa.base.errors import AbsaError
-from absa.data.readers import read_file
-from absa.data.reading import ReadOptions
 from absa.records import Example
 from absa.settings.data import TEST, TRAIN
 from absa.settings.loading import load_params
 from absa.study import layout, prepare
+from absa.study.scaffold.corpus import write_corpus
 from absa.study.scaffold.params import new_params
+from absa.study.scaffold.values import dvc_spelling
 
+_ENCODER_LINK = "encoder-link"
 # DVC clears a stage's outputs before it runs, so none of these may hold a user's files.
 _OWNED = (
-    "dvc.yaml", "dvc.lock", "params.yaml", ".dvc", ".dvcignore", "code", "out",
+    "dvc.yaml", "dvc.lock", "params.yaml", ".dvc", ".dvcignore", "code", "out", _ENCODER_LINK,
     layout.CORPUS, layout.PREPARED, layout.METRICS, layout.PLOTS,
 )  # fmt: skip
 _IGNORED = "\n__pycache__/\n/out/\n/data/prepared/\n/dvc_plots/\n"
 _MOSTLY_ENGLISH = 0.8
+# For each set, the examples of each of its files.
+Files = Mapping[str, Sequence[Sequence[Example]]]
 
 
-class UserFile(NamedTuple):
-    path: Path
-    options: ReadOptions
-    examples: Sequence[Example]
-
-
-def user_file(path: Path, options: ReadOptions) -> tuple[UserFile, list[str]]:
-    reading = read_file(path, options)
-    return UserFile(path, options, reading.examples), [f"{path}: {n}." for n in reading.notes]
-
-
-def create_study(folder: Path, files: Mapping[str, UserFile], encoder: str | None) -> list[str]:
+def create_study(folder: Path, files: Files, encoder: str | None) -> list[str]:
     """With no files it is the default study. Returns notes. A mistake leaves nothing behind."""
     if folder.exists() and not folder.is_dir():
         raise AbsaError(f"{folder} is a file. Give a folder.")
@@ -59,7 +51,7 @@ def create_study(folder: Path, files: Mapping[str, UserFile], encoder: str | Non
         notes = _add_data(draft, files, encoder) if files else _add_default_study(draft)
         with chdir(draft):
             notes += _check()
-        shutil.copytree(draft, folder, dirs_exist_ok=True)
+        shutil.copytree(draft, folder, symlinks=True, dirs_exist_ok=True)
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write(_IGNORED)
     # 1 means that the folder is in a repository, which does not ignore it.
@@ -89,27 +81,50 @@ def _add_default_study(draft: Path) -> list[str]:
     return ["This is the default study, on a model-written, model-labelled corpus."]
 
 
-def _add_data(draft: Path, files: Mapping[str, UserFile], encoder: str | None) -> list[str]:
-    (draft / layout.CORPUS).mkdir(parents=True)
-    sources = {}
-    for name, file in files.items():
-        # The suffixes can settle the format, as in .xml.gold.
-        copy = name + "".join(file.path.suffixes[-2:])
-        shutil.copyfile(file.path, draft / layout.CORPUS / copy)
-        defaults = asdict(ReadOptions())
-        chosen = {
-            key: value for key, value in asdict(file.options).items() if value != defaults[key]
-        }
-        sources[name] = {"file": copy, **chosen}
-    if encoder is not None and Path(encoder).is_dir():
-        encoder = str(Path(encoder).resolve())
-    train, test = files[TRAIN].examples, files[TEST].examples
-    params, notes = new_params(train, test, sources, encoder or SMALL_ENCODER)
+def _add_data(draft: Path, files: Files, encoder: str | None) -> list[str]:
+    files, respelt = _respelt(files)
+    sources = {name: write_corpus(draft / layout.CORPUS, name, files[name]) for name in files}
+    train, test = ([e for file in files[name] for e in file] for name in (TRAIN, TEST))
+    pinned = SMALL_ENCODER if encoder is None else _pinned(encoder, draft)
+    params, notes = new_params(train, test, sources, pinned)
     (draft / "params.yaml").write_text(params, encoding="utf-8")
     letters = [letter for example in train[:1000] for letter in example.text if letter.isalpha()]
     if encoder is None and sum(map(str.isascii, letters)) < _MOSTLY_ENGLISH * len(letters):
         notes.append("The default encoder knows only English. Set `encoder` in params.yaml.")
-    return notes
+    return notes + respelt
+
+
+def _respelt(files: Files) -> tuple[Files, list[str]]:
+    labels = {e.label for each in files.values() for file in each for e in file if e.label}
+    changed = {label: new for label in sorted(labels) if (new := dvc_spelling(label)) != label}
+    files = {
+        name: [[replace(e, label=changed.get(e.label or "", e.label)) for e in f] for f in each]
+        for name, each in files.items()
+    }
+    return files, [
+        f"The label '{old}' is spelt '{new}' in the study, since DVC would change it."
+        for old, new in changed.items()
+    ]
+
+
+def _pinned(encoder: str, draft: Path) -> str:
+    """The study must find the same weights from any folder, and after the hub's have changed."""
+    if not encoder:
+        raise AbsaError("--encoder is empty. Give a name or a folder, or leave it out.")
+    if Path(encoder).is_dir():
+        folder = str(Path(encoder).resolve())
+        # DVC also garbles control codes where it folds a long line.
+        if folder.isprintable() and dvc_spelling(folder) == folder:
+            return folder
+        (draft / _ENCODER_LINK).symlink_to(folder)
+        return _ENCODER_LINK
+    if re.fullmatch(r"[\w.-]+(/[\w.-]+)?@[0-9a-f]{40}", encoder):
+        return encoder
+    # Only here, since it loads torch.
+    from absa.models.loading.pretrained import resolve
+
+    found = resolve(encoder)
+    return f"{found.name}@{found.commit}"
 
 
 def _check() -> list[str]:

@@ -1,10 +1,8 @@
 """The params.yaml of a new study: all that its data allows, and why the rest is left out."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
@@ -12,17 +10,20 @@ from absa.base.bundle import SMALL_ENCODER
 from absa.base.errors import AbsaError
 from absa.data.words import by_text
 from absa.records import Example
+from absa.study.scaffold.values import yaml_value
 
-_FEWEST_LESSONS = 50
+_FEWEST_MARKED = 50
 _MOST_LABELS = 50
 # A small training set gets more epochs, until about this many items have been seen.
 _ITEMS_SEEN = 4000
+# LIME gets a small fixed budget only where this share of the texts has at most so many words.
+_SHORT_SHARE, _SHORT_WORDS = 0.99, 40
 
 
 def new_params(
     train: Sequence[Example],
     test: Sequence[Example],
-    sources: Mapping[str, Mapping[str, Any]],
+    sources: Mapping[str, Sequence[str]],
     encoder: str,
 ) -> tuple[str, list[str]]:
     """The file's text, and a line on each part that is left out."""
@@ -31,14 +32,14 @@ def new_params(
     has_aspects = any(example.aspect for example in examples)
     if not has_aspects:
         left_out.append("The aspect question is left out: no example has an aspect.")
-    lessons = sum(all(e.rationales for e in opinions) for opinions in by_text(train).values())
+    marked = sum(all(e.rationales for e in opinions) for opinions in by_text(train).values())
     methods = ["random", "gradient", "lime"]
-    if lessons >= _FEWEST_LESSONS:
+    if marked >= _FEWEST_MARKED:
         methods += ["random+asw", "lime+asw"]
     else:
         left_out.append(
-            f"+asw is left out: its tagger needs {_FEWEST_LESSONS} training sentences with "
-            f"rationales, and there are {lessons}."
+            f"+asw is left out: its tagger needs {_FEWEST_MARKED} training sentences with "
+            f"rationales, and there are {marked}."
         )
     rationales = [f"{method}-25" for method in methods]
     if unmarked := sum(not example.rationales for example in examples):
@@ -51,11 +52,12 @@ def new_params(
         rationales += ["human", "union"] if several else ["human"]
     if not any(example.rationales for example in test):
         left_out.append("Agreement with people is left out: no test example has a rationale.")
+    short = sum(len(example.words) <= _SHORT_WORDS for example in examples)
+    small = encoder.partition("@")[0] == SMALL_ENCODER.partition("@")[0]
     environment = Environment(
         undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
-    # JSON is YAML too, and quotes whatever a user's names hold.
-    environment.filters["value"] = lambda value: json.dumps(value, ensure_ascii=False)
+    environment.filters["value"] = yaml_value
     template = Path(__file__).with_name("params.yaml.jinja").read_text(encoding="utf-8")
     text = environment.from_string(template).render(
         **sources,
@@ -63,9 +65,10 @@ def new_params(
         encoder=encoder,
         question="{aspect}" if has_aspects else None,
         epochs=min(max(math.ceil(_ITEMS_SEEN / len(train)), 3), 10),
-        learning_rate="1.0e-4" if encoder == SMALL_ENCODER else "3.0e-5",
+        learning_rate="1.0e-4" if small else "3.0e-5",
         methods=methods,
-        tagger=lessons >= _FEWEST_LESSONS,
+        short_texts=short >= _SHORT_SHARE * len(examples),
+        tagger=marked >= _FEWEST_MARKED,
         rationales=rationales,
         left_out=left_out,
     )

@@ -18,6 +18,7 @@ from absa.study.scaffold import corpus
 from helpers import MINILM, ROOT, SAMPLES, example, planted
 
 CORPUS = ROOT / "data" / "corpus"
+READING_FLAGS = ("--format", "--encoding", "--sheet", "--column", "--label-map", "--domain")
 FILES = ("--train", "a.csv", "--test", "b.csv")
 
 
@@ -137,10 +138,7 @@ def test_each_file_of_a_repeated_flag_is_used(init, tmp_path):
     ("arguments", "message"),
     [
         (["s", "--train", "a.csv"], "both"),
-        *(
-            (["s", flag, "text=x"], "for your own files")
-            for flag in "--encoder --format --encoding --sheet --column --label-map --domain".split()
-        ),
+        *((["s", flag, "text=x"], "for your own files") for flag in ("--encoder", *READING_FLAGS)),
         (["s", "--train", "a.csv", "--test", "a.csv"], "no example of the set 'train'"),
         (["s", "--train", "a.csv", "--test", SAMPLES / "reviews.csv"], "--label-map"),
         (["s", *FILES, "--encoder", ""], "--encoder is empty"),

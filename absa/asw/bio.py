@@ -1,9 +1,10 @@
 """BIO tags: from annotated opinions to tags, and from tags to groups."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from absa.data.words import distance
+from absa.data.words import nearest
 from absa.records import Example, Group, Indices
 
 TAGS = ("O", "B-aspect", "I-aspect", "B-opinion", "I-opinion")
@@ -41,9 +42,10 @@ def tagged_groups(words: Sequence[str], tags: Sequence[int]) -> tuple[Group, ...
         for word, tag in zip(words, tags, strict=True)
     )
     clause = list(accumulate(map(int, breaks)))
-    aspects = tagged_spans(tags, _ASPECT)
-    groups = []
-    for opinion in tagged_spans(tags, _OPINION):
-        near = [(distance(a, opinion), a) for a in aspects if clause[a[0]] == clause[opinion[0]]]
-        groups.append(Group(min(near)[1] if near else (), opinion))
-    return tuple(groups)
+    aspects = defaultdict(list)
+    for aspect in tagged_spans(tags, _ASPECT):
+        aspects[clause[aspect[0]]].append(aspect)
+    return tuple(
+        Group(nearest(near, opinion) if (near := aspects[clause[opinion[0]]]) else (), opinion)
+        for opinion in tagged_spans(tags, _OPINION)
+    )

@@ -1,40 +1,79 @@
 """Splitting a text into words with offsets, and finding phrases among them."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from operator import itemgetter
 from unicodedata import normalize
 
 import regex
+from icu4py.breakers import WordBreaker
 
+from absa.data.markup import markup_spans
 from absa.records import Example, Indices, Span
 
-# Chinese has no spaces, so each character is a word, as in the benchmark of Li et al.
-_LETTER = r"[[\p{L}\p{N}_]--\p{Han}]"
-_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
+# Thai, Lao, Khmer, Burmese and kana have no spaces between words: ICU's dictionaries find them.
+_UNSPACED = r"[\p{L}&&[\p{Line_Break=SA}\p{scx=Hiragana}\p{scx=Katakana}]--\p{Han}]"
+# Nor has Chinese, but there each character is a word, as in the benchmark of Li et al.
+_LETTER = rf"[[\p{{L}}\p{{N}}_]--\p{{Han}}--{_UNSPACED}]"
+# Accents, joiners, soft hyphens and direction marks. A zero-width space does end a word.
+_INSIDE = r"[[\p{M}\p{Cf}]--\u200b]"
+_RUN = rf"{_LETTER}[{_LETTER}{_INSIDE}]*"
 _WORD = regex.compile(
     rf"""
-      {_RUN} (?: (?: [-'’] | (?<=\d)[.,:/](?=\d) ) {_RUN} )*  # W-O-W, isn't, 3.5
-    | [:;]-?[()DP] (?!{_LETTER})                              # emoticons
-    | [!?]+ | ([.*$\-…])\1*                                   # !!!!, ..., $$$
-    | (?:(?!\s)\X)                                            # any other visible character
-    | \S
+    \p{{Cf}}*+ (?:                                              # invisible, so no word of their own
+      {_RUN} (?: (?: [-'’] | (?<=\d)[.,:/](?=\d) ) {_RUN} )*    # W-O-W, isn't, 3.5
+    | (?P<unspaced> {_UNSPACED} [{_UNSPACED}{_INSIDE}]* )
+    | [:;]-?[()DP] (?!{_LETTER})                                # emoticons
+    | [!?]+ | (?P<mark>[.*$\-…])(?P=mark)*                      # !!!!, ..., $$$
+    | \p{{Regional_Indicator}}{{1,2}} \p{{M}}*                  # flags: \X is quadratic in them
+    | \X                                                        # any other visible character
+    ) \p{{Cf}}*+
+    | \p{{Cf}}+
     """,
     regex.VERBOSE | regex.V1,
 )
-_CLITIC = regex.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", regex.IGNORECASE)
+# With the Han characters around kana, which the dictionary needs to see.
+_FOR_ICU = regex.compile(rf"[{_UNSPACED}\p{{Han}}][{_UNSPACED}\p{{Han}}{_INSIDE}]*", regex.V1)
+_CLITIC = regex.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))\p{Cf}*+$", regex.IGNORECASE)
 _NOT_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 def split_words(text: str) -> tuple[Span, ...]:
-    """The offsets of a text's words, much as the Penn Treebank splits them: do n't, $ 20."""
+    """The offsets of a text's words, much as the Penn Treebank splits them: do n't, $ 20.
+
+    An HTML tag is one word, so a word can hold a space.
+    """
     offsets: list[Span] = []
-    for chunk_start, chunk_end in split_at_spaces(text):
-        for match in _WORD.finditer(text[chunk_start:chunk_end]):
-            start, end = chunk_start + match.start(), chunk_start + match.end()
-            clitic = _CLITIC.search(match[0])
-            cut = start + clitic.start() if clitic else end
-            offsets += [(start, cut), (cut, end)] if clitic else [(start, end)]
-    return tuple(offsets)
+    at = 0
+    for start, end in (*markup_spans(text), (len(text), len(text))):
+        for chunk in _NOT_SPACE.finditer(text, at, start):
+            offsets += pairwise(chunk.start() + cut for cut in _boundaries(chunk[0]))
+        offsets.append((start, end))
+        at = end
+    return tuple(offsets[:-1])
+
+
+def _boundaries(chunk: str) -> Iterator[int]:
+    """Of the words in a text without spaces, from 0 to its length."""
+    yield 0
+    known: Collection[int] = ()
+    for match in _WORD.finditer(chunk):
+        if match["unspaced"]:
+            known = known or set(_dictionary_boundaries(chunk))
+            start, end = match.span("unspaced")
+            yield from (cut for cut in range(start + 1, end) if cut in known)
+        elif clitic := _CLITIC.search(match[0]):
+            yield match.start() + clitic.start()
+        yield match.end()
+
+
+def _dictionary_boundaries(chunk: str) -> Iterator[int]:
+    for run in _FOR_ICU.finditer(chunk):
+        # By the words' lengths: ICU's own offsets count UTF-16 units.
+        yield from accumulate(map(len, WordBreaker(run[0], "root")), initial=run.start())
 
 
 def split_at_spaces(text: str) -> tuple[Span, ...]:
@@ -53,14 +92,16 @@ def spaced(words: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
 
 
 def overlapping(offsets: Sequence[Span], start: int, end: int) -> Indices:
-    """The words that share a character with text[start:end]."""
-    return tuple(i for i, (left, right) in enumerate(offsets) if max(left, start) < min(right, end))
+    """The words that share a character with text[start:end]. The offsets are in order."""
+    first = bisect_right(offsets, start, key=itemgetter(1))
+    near = range(first, bisect_left(offsets, end, key=itemgetter(0)))
+    return tuple(i for i in near if max(offsets[i][0], start) < min(offsets[i][1], end))
 
 
 def fold(text: str) -> str:
     """A text without the differences that copying brings: case, spaces, quotes, split accents."""
     letters = "".join(normalize("NFC", text).casefold().split())
-    return letters.translate(str.maketrans("‘’“”", "''\"\""))
+    return letters.translate(_QUOTES)
 
 
 def text_key(text: str) -> str:
@@ -83,32 +124,38 @@ def letters_of(words: Sequence[str]) -> tuple[str, list[int]]:
     return "".join(folded), [index for index, word in enumerate(folded) for _ in word]
 
 
+# A text is searched for each of its phrases in turn.
+_last_letters = lru_cache(maxsize=1)(letters_of)
+
+
 def find_phrase(words: Sequence[str], phrase: str) -> list[Indices]:
     """Each place where a phrase occurs as whole words, or failing that, inside words."""
-    letters, owner = letters_of(words)
+    letters, owner = _last_letters(tuple(words))
     wanted = fold(phrase)
-    whole: list[Indices] = []
-    partial: list[Indices] = []
+    several_words = len(phrase.split()) > 1
+    whole: list[range] = []
+    partial: list[range] = []
     start = letters.find(wanted) if wanted else -1
     while start >= 0:
         end = start + len(wanted)
         opens = start == 0 or owner[start - 1] != owner[start]
         closes = end == len(owner) or owner[end] != owner[end - 1]
-        place = tuple(range(owner[start], owner[end - 1] + 1))
+        place = range(owner[start], owner[end - 1] + 1)
         if opens and closes:
             whole.append(place)
-        elif len(place) == 1 or len(phrase.split()) > 1:
+        elif len(place) == 1 or several_words:
             # One word of a phrase never runs across two of the text: "heat" is not in "the attic".
             partial.append(place)
         start = letters.find(wanted, start + 1)
-    return whole or list(dict.fromkeys(partial))
-
-
-def distance(first: Indices, second: Indices) -> int:
-    """How far apart the closest words of two non-empty sets are."""
-    return min(abs(a - b) for a in first for b in second)
+    return [tuple(place) for place in whole or dict.fromkeys(partial)]
 
 
 def nearest(places: Sequence[Indices], anchor: Indices) -> Indices:
     """The place closest to the anchor; the first one on a tie, or with no anchor."""
-    return min(places, key=lambda place: distance(place, anchor)) if anchor else places[0]
+    anchors = sorted(anchor)
+
+    def distance(word: int) -> int:
+        after = bisect_left(anchors, word)
+        return min(abs(word - each) for each in anchors[max(after - 1, 0) : after + 1])
+
+    return min(places, key=lambda place: min(map(distance, place))) if anchor else places[0]

@@ -1,12 +1,14 @@
+import time
 from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa.data.words import find_phrase, split_words, text_key, words_at
+from absa.data.words import find_phrase, nearest, overlapping, split_words, text_key, words_at
 
-TEXTS = st.text() | st.text("an't’s -.,!$3:)好é\u0301\u200d👍\u00a0\n", max_size=30)
+PIECES = [*"an't’s -.,!$3:)好é\u0301\u200d👍\u00a0\nกัスー𠮷\u00ad\u200b<>&;", "<br />", "&amp;"]
+TEXTS = st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
 @pytest.mark.parametrize(
@@ -17,17 +19,74 @@ TEXTS = st.text() | st.text("an't’s -.,!$3:)好é\u0301\u200d👍\u00a0\n", ma
         ("W-O-W!!!! $20.50 (approx)...", "W-O-W !!!! $ 20.50 ( approx ) ..."),
         ("good,bad.ugly :)", "good , bad . ugly :)"),
         ("iPhone很好用。", "iPhone 很 好 用 。"),
-        ("yes👍🏽👨‍👩‍👧 cafe\u0301", "yes 👍🏽 👨‍👩‍👧 cafe\u0301"),
+        ("🇹🇭🇱🇦yes👍🏽👨‍👩‍👧 cafe\u0301", "🇹🇭 🇱🇦 yes 👍🏽 👨‍👩‍👧 cafe\u0301"),
     ],
 )
 def test_words(text, words):
     assert words_at(text, split_words(text)) == tuple(words.split())
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "อาหาร|อร่อย|มาก|แต่|บริการ|ช้า",
+        "ອາຫານ|ແຊບ|ຫຼາຍ",
+        "ម្ហូប|ឆ្ងាញ់|ណាស់",
+        "ထမင်းစား|မယ်",
+        "𠮷|野|家|の|スープ|は|とても|おいしい|です",
+        "iPhone|ดี|มาก|!!",
+        "ម្ហូប\u200b|ឆ្ងាញ់",
+        "good\u200b|food",
+        "نمی\u200cخواهم|.",
+        "ශ්\u200dරී",
+        "\ufeffover\u00adpriced\u200e|!\u200f",
+        "is|n't\u200e",
+        "start|.|<br />|<BR>|Then|&amp;|&#39;|&#x27;|so",
+        """<a href="/a b?c=1&amp;d" target=_blank download>|link|</a>""",
+        "<|3|<|sigh|>|R|&|D|;|AT|&|T",
+    ],
+)
+def test_words_with_no_spaces_between_them(words):
+    text = words.replace("|", "")
+    assert "|".join(words_at(text, split_words(text))) == words
+
+
+@pytest.mark.parametrize("text", ["a < b > c", "a <b and c> d", "x <3 you > me"])
+def test_a_comparison_is_no_tag(text):
+    assert {"<", ">"} <= set(words_at(text, split_words(text)))
+
+
+@pytest.mark.parametrize(
+    "piece", ["กา", "好の", "ア", "\u200c", "<a b=c ", "&a", "a-", "🇹", "👨\u200d"]
+)
+def test_splitting_the_longest_text_takes_little_time(piece):
+    started = time.process_time()
+    split_words(piece * (100_000 // len(piece)))
+    assert time.process_time() - started < 2
+
+
+def test_searching_a_long_text_many_times_takes_little_time():
+    text = " ".join(f"w{n}x" for n in range(10_000))
+    offsets = split_words(text)
+    words = words_at(text, offsets)
+    started = time.process_time()
+    assert all(overlapping(offsets, *span) == (n,) for n, span in enumerate(offsets))
+    assert all(find_phrase(words, words[n]) == [(n,)] for n in range(1000))
+    assert nearest([(n,) for n in range(5000)], tuple(range(5000, 10_000))) == (4999,)
+    assert time.process_time() - started < 2
+
+
+@given(TEXTS, st.integers(-1, 40), st.integers(-1, 40))
+def test_overlapping_words_share_a_character(text, start, end):
+    offsets = split_words(text)
+    shared = [n for n, span in enumerate(offsets) if set(range(*span)) & set(range(start, end))]
+    assert overlapping(offsets, start, end) == tuple(shared)
+
+
 @given(TEXTS)
 def test_words_are_the_text_without_its_spaces(text):
     offsets = split_words(text)
-    assert "".join(words_at(text, offsets)) == "".join(text.split())
+    assert "".join(words_at(text, offsets)).replace(" ", "") == "".join(text.split())
     assert all(start < end for start, end in offsets)
     assert all(left[1] <= right[0] for left, right in pairwise(offsets))
 

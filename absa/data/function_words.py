@@ -1,7 +1,10 @@
 """Function words, which agreement with human rationales does not count."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+import regex
 
 from absa.data.corpora.conllu import read_conllu
 
@@ -27,17 +30,42 @@ _CLOSED_CLASSES = {
         fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy
         eighty ninety hundred thousand million billion""",
 }
+# Each character is a word, so these are those that seldom stand inside a content word: not the 地
+# of 地板 or the 会 of 会议. The negators are adverbs in Universal Dependencies, and so they count.
+_CHINESE_CLOSED_CLASSES = {
+    "determiners": "这那哪此其该每各某些个",
+    "pronouns": "我你您他她它咱们谁什么啥怎己",
+    "adpositions": "在从对向把被给跟于以为",
+    "conjunctions": "和与及或而且但却因所虽如",
+    "auxiliaries": "是了着过",
+    "particles": "的得之吗呢吧啊呀嘛啦哦噢哟",
+    "numerals": "一二两三四五六七八九十百千万亿",
+}
+_HAN = regex.compile(r"\p{Han}")
 
 
 def closed_class_words(vocabulary: Iterable[str]) -> set[str]:
-    """The English closed classes, with the vocabulary's numbers, punctuation and symbols."""
+    """The English closed classes, with the vocabulary's Chinese ones, numbers and punctuation."""
     listed = {word for words in _CLOSED_CLASSES.values() for word in words.split()}
     curly = {word.replace("'", "’") for word in listed}
-    return listed | curly | {word for word in vocabulary if not any(map(str.isalpha, word))}
+    chinese = set("".join(_CHINESE_CLOSED_CLASSES.values()))
+    return listed | curly | {w for w in vocabulary if w in chinese or not any(map(str.isalpha, w))}
 
 
 def treebank_words(paths: Sequence[Path]) -> set[str]:
-    """Every form that CoNLL-U treebanks tag with a closed class even once, in lower case."""
+    """Every form that CoNLL-U treebanks tag with a closed class even once, in lower case.
+
+    A Han character is a word here and a part of many there, so most of its uses must be closed.
+    """
+    forms = set()
+    votes: Counter[str] = Counter()
     sentences = (sentence for path in paths for sentence in read_conllu(path, trees=False))
-    nodes = (node for sentence in sentences for node in sentence.nodes)
-    return {node.form.lower() for node in nodes if node.upos in _CLOSED_TAGS}
+    for node in (node for sentence in sentences for node in sentence.nodes):
+        closed = node.upos in _CLOSED_TAGS
+        if closed and not _HAN.fullmatch(node.form):
+            forms.add(node.form.lower())
+        # GSD tags an affix, such as the 店 of 咖啡店, as a particle.
+        affix = node.upos == "PART" and not node.relation.startswith(("case", "mark", "discourse"))
+        for character in _HAN.findall(node.form):
+            votes[character] += 1 if closed and not affix else -1
+    return forms | set(+votes)

@@ -2,12 +2,18 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 
 from absa.base.seeding import derive_seed
 from absa.data.words import by_text
 from absa.records import Example
+
+# The paper's rounding stands while it misses the share by this part of it, or by this many items.
+_TOLERANCE = Fraction(1, 10)
+_TOLERATED_ITEMS = 3
+_Stratum = list[list[Example]]
 
 
 def dev_ids(examples: Sequence[Example], share: float, seed: int) -> list[str]:
@@ -16,15 +22,33 @@ def dev_ids(examples: Sequence[Example], share: float, seed: int) -> list[str]:
     for sentence in _shuffled_sentences(examples, "dev", seed):
         domain = min(example.domain or "" for example in sentence)
         strata[domain, sentence[0].label if len(sentence) == 1 else None].append(sentence)
-    dev: set[str] = set()
-    for sentences in strata.values():
-        # In exact fractions: 0.7 * 10 must not fall short of 7.
-        room = math.floor((1 - Fraction(str(share))) * sum(map(len, sentences)))
-        for sentence in sentences:
-            if room <= 0:
-                dev.update(example.id for example in sentence)
-            room -= len(sentence)
+    # In exact fractions: 0.7 * 10 must not fall short of 7.
+    exact = Fraction(str(share))
+    dev = {e.id for stratum in strata.values() for e in _rounded_alone(stratum, exact)}
+    wanted = exact * len(examples)
+    if abs(len(dev) - wanted) > max(_TOLERANCE * wanted, _TOLERATED_ITEMS):
+        by_label = sorted(strata, key=lambda key: key[1] or "")
+        dev = {e.id for e in _rounded_together((strata[key] for key in by_label), exact)}
     return [example.id for example in examples if example.id in dev]
+
+
+def _rounded_alone(stratum: _Stratum, share: Fraction) -> Iterator[Example]:
+    """The paper's rule: what is left once training has the floor of its part."""
+    room = math.floor((1 - share) * sum(map(len, stratum)))
+    for sentence in stratum:
+        if room <= 0:
+            yield from sentence
+        room -= len(sentence)
+
+
+def _rounded_together(strata: Iterable[_Stratum], share: Fraction) -> Iterator[Example]:
+    """A systematic sample: each stratum's remainder goes on to the next, so none add up."""
+    owed = Fraction(0)
+    for sentence in chain.from_iterable(strata):
+        if owed > 0:
+            yield from sentence
+            owed -= len(sentence)
+        owed += share * len(sentence)
 
 
 def folds(keys: Iterable[str], count: int, seed: int) -> dict[str, int]:
@@ -40,7 +64,11 @@ def sample(examples: Sequence[Example], limit: int | None, *, balanced: bool) ->
     per_label = min(total // len(sizes), *sizes.values()) if balanced else total
     taken: Counter[str | None] = Counter()
     chosen: set[str] = set()
-    for sentence in _shuffled_sentences(examples, "sample", 0):
+    sentences = _shuffled_sentences(examples, "sample", 0)
+    if balanced:
+        # Or a common label fills up, and shuts out the rare ones that share its sentences.
+        sentences.sort(key=lambda sentence: min(sizes[example.label] for example in sentence))
+    for sentence in sentences:
         after = taken + Counter(example.label for example in sentence)
         if after.total() <= total and max(after.values()) <= per_label:
             taken = after

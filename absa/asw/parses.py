@@ -1,6 +1,8 @@
 """From parsed sentences to an example's groups. Words are matched by their characters' places."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from absa.asw.lexicon import opinion_words
 from absa.asw.rules import rule_groups
@@ -15,6 +17,10 @@ class Parses:
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._by_letters = {fold(sentence.text): sentence for sentence in sentences}
+        # By first letter. Only these lengths need be tried at a place in a text.
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for letters in filter(None, self._by_letters):
+            self._lengths[letters[0]].add(len(letters))
 
     def extract(self, example: Example, language: str) -> Extraction:
         letters, owner = letters_of(example.words)
@@ -33,18 +39,22 @@ class Parses:
 
     def _covering(self, letters: str, name: str) -> list[Sentence]:
         """The fewest sentences that spell the text."""
-        best: dict[int, list[Sentence]] = {0: []}
-        for start in range(len(letters)):
-            for end in range(start + 1, len(letters) + 1) if start in best else ():
-                sentence = self._by_letters.get(letters[start:end])
-                if sentence and (end not in best or len(best[start]) + 1 < len(best[end])):
-                    best[end] = [*best[start], sentence]
+        # For each place that can be reached: by how many sentences, and where the last one starts.
+        best = {0: (0, 0)}
+        for start, letter in enumerate(letters):
+            for end in (start + n for n in self._lengths[letter]) if start in best else ():
+                if end <= len(letters) and letters[start:end] in self._by_letters:
+                    way = (best[start][0] + 1, start)
+                    best[end] = min(best.get(end, way), way)
         if len(letters) not in best:
             raise AbsaError(
                 f"{name} has no parse from '{letters[max(best) :][:30]}' on. The parses' tokens "
                 "must spell every text, spaces and case aside."
             )
-        return best[len(letters)]
+        cuts = [len(letters)]
+        while cuts[-1]:
+            cuts.append(best[cuts[-1]][1])
+        return [self._by_letters[letters[start:end]] for start, end in pairwise(reversed(cuts))]
 
 
 def _places(sentence: Sentence, at: int) -> Iterator[range]:

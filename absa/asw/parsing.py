@@ -2,9 +2,11 @@
 
 import json
 import logging
+import re
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,12 @@ from absa.records import Example
 
 PARSES = "parses.conllu"
 _PROCESSORS = "tokenize,pos,lemma,depparse"
-_SENTENCE_ENDS = set(".!?…。！？；")
+_SENTENCE_END = re.compile(r"[.!?…。！？；]+|</?(br|p)/?>", re.IGNORECASE)
+_CLAUSE_ENDS = {",", ";", ":", "，", "、", "："}
+# Parsing takes time and memory by the square of a sentence's length.
+_MOST_WORDS = 200
+# Stanza pads every word of a batch to the longest, so it is shown only the start of a long one.
+_MOST_CHARACTERS = 100
 
 
 def parse_texts(
@@ -30,13 +37,13 @@ def parse_texts(
     parser: Path | None,
     versions: Sequence[str],
 ) -> None:
-    """`versions` only tell jobs apart. Without a trained tagger and parser, Stanza's are used."""
-    if tagger is None or parser is None:
-        documents = _pipeline(language).bulk_process([_as_written(e) for e in examples])
-    else:
-        sentences = [each for example in examples for each in _sentences(example, language)]
-        documents = [_trained_pipeline(language, tagger, parser)(sentences)]
-    blocks = (f"{sentence:c}\n\n" for document in documents for sentence in document.sentences)
+    """`versions` only tell jobs apart. Stanza gets our words: its tokenizer loses characters."""
+    sentences = [each for example in examples for each in _sentences(example, language)]
+    shown = [[word[:_MOST_CHARACTERS] for word in sentence] for sentence in sentences]
+    document = _pipeline(language, tagger, parser)(shown)
+    for word, form in zip(document.iter_words(), chain.from_iterable(sentences), strict=True):
+        word.text = form
+    blocks = (f"{sentence:c}\n\n" for sentence in document.sentences)
     (folder / PARSES).write_text("".join(blocks), encoding="utf-8")
 
 
@@ -51,10 +58,7 @@ def score_parser(
 ) -> None:
     """On the treebank's own words, with predicted tags, and without subtypes, as in CoNLL 2018."""
     gold = read_conllu(treebank)
-    if tagger is None or parser is None:
-        pipeline = _pipeline(language, tokenize_pretokenized=True)
-    else:
-        pipeline = _trained_pipeline(language, tagger, parser)
+    pipeline = _pipeline(language, tagger, parser)
     parsed = pipeline([[node.form for node in sentence.nodes] for sentence in gold])
     pairs = list(zip((n for each in gold for n in each.nodes), parsed.iter_words(), strict=True))
     attached = [(node, word) for node, word in pairs if node.head + 1 == word.head]
@@ -67,7 +71,7 @@ def score_parser(
     write_json(folder / COUNTS, {"parser": {"words": len(pairs), **scores}})
 
 
-def _pipeline(language: str, **options: Any) -> Any:
+def _load(language: str, **options: Any) -> Any:
     # Only now: it takes seconds to import.
     import stanza
 
@@ -75,6 +79,7 @@ def _pipeline(language: str, **options: Any) -> Any:
         return stanza.Pipeline(
             STANZA_LANGUAGES[language],
             processors=_PROCESSORS,
+            tokenize_pretokenized=True,
             device=str(device()),
             logging_level="ERROR",
             **{"download_method": "reuse_resources"} | options,
@@ -87,16 +92,18 @@ def _pipeline(language: str, **options: Any) -> Any:
         ) from error
 
 
-def _trained_pipeline(language: str, tagger: Path, parser: Path) -> Any:
-    """Stanza wants a list of resources even when it is given every model by its path."""
+def _pipeline(language: str, tagger: Path | None, parser: Path | None) -> Any:
+    """Without a trained tagger and parser, Stanza's own are used."""
+    if tagger is None or parser is None:
+        return _load(language)
+    # Stanza wants a list of resources even when it is given every model by its path.
     with tempfile.TemporaryDirectory() as folder:
         listed: dict[str, Any] = {STANZA_LANGUAGES[language]: {"packages": {"default": {}}}}
         Path(folder, "resources.json").write_text(json.dumps(listed))
-        return _pipeline(
+        return _load(
             language,
             dir=folder,
             download_method=None,
-            tokenize_pretokenized=True,
             tokenize_model_path="none",
             lemma_use_identity=True,
             lemma_model_path="none",
@@ -105,29 +112,30 @@ def _trained_pipeline(language: str, tagger: Path, parser: Path) -> Any:
         )
 
 
-def _as_written(example: Example) -> str:
-    """A file may respell a word, and it is the words that parses are matched with."""
-    spelt = all(
-        example.text[a:b] == w for (a, b), w in zip(example.offsets, example.words, strict=True)
-    )
-    return example.text if spelt else " ".join(example.words)
-
-
 def _sentences(example: Example, language: str) -> list[list[str]]:
-    words = _segmented(_as_written(example)) if language == "zh" else example.words
+    words = _segmented(example) if language == "zh" else example.words
     sentences: list[list[str]] = [[]]
-    for word in (part for each in words for part in each.split()):
-        ends = set(word) <= _SENTENCE_ENDS
-        if sentences[-1] and set(sentences[-1][-1]) <= _SENTENCE_ENDS and not ends:
+    for word in filter(None, ("".join(each.split()) for each in words)):
+        last = sentences[-1]
+        if last and _SENTENCE_END.fullmatch(last[-1]) and not _SENTENCE_END.fullmatch(word):
             sentences.append([])
+        elif len(last) == _MOST_WORDS:
+            clause_ends = (n for n, each in enumerate(last, start=1) if each in _CLAUSE_ENDS)
+            cut = max(clause_ends, default=len(last))
+            sentences[-1:] = last[:cut], last[cut:]
         sentences[-1].append(word)
     return sentences
 
 
-def _segmented(text: str) -> Sequence[str]:
+def _segmented(example: Example) -> Iterator[str]:
+    """Our words, joined where jieba joins them. It never splits one."""
     # Its source has escapes that Python warns of.
     with warnings.catch_warnings(action="ignore"):
         import jieba
 
     jieba.setLogLevel(logging.ERROR)
-    return list(jieba.cut(text))
+    gaps = (" " * (left[1] < right[0]) for left, right in pairwise(example.offsets))
+    words = [gap + word for gap, word in zip(("", *gaps), example.words, strict=True)]
+    text = "".join(words)
+    ours, theirs = (set(accumulate(map(len, each), initial=0)) for each in (words, jieba.cut(text)))
+    return (text[start:end] for start, end in pairwise(sorted(ours & theirs)))

@@ -23,6 +23,7 @@ RULES = (
     Rule("a -amod|acl-> o",                       "a sturdy [hinge]",          "干净的[房间]"),
     Rule("v -xcomp|ccomp|compound:ext-> o; v -nsubj-> a",
                                                   "the [bread] smells stale",  "[地板]擦得很亮"),
+    Rule("v -obj-> o:ADJ; v -nsubj-> a",          "the [soup] tastes fine",    "[价格]不算贵"),
     Rule("o -obl|obj-> a",                        "pleased with the [price]",  "对[服务]满意"),
     Rule("v -advmod-> o; v -nsubj-> a",           "the [fan] runs well",       "[系统]稳定运行"),
     Rule("v -advmod-> o; v -obj-> a",             "it plays [films] well",     "顺利办理[入住]"),
@@ -44,11 +45,26 @@ ADJACENT_ASPECT_PARTS = ("nmod",)
 
 # What is added to an opinion's head, and to those words in turn.
 OPINION_PARTS = ("advmod", "compound:prt")
-NEGATING = ("advmod", "det", "aux")
+# A negator hangs from the word that it negates by one of these, or from its adverb or auxiliary.
+NEGATING = ("advmod", "aux", "cop", "det", "case", "cc", "nsubj")
 NEGATORS = {
-    "not", "n't", "n’t", "never", "no", "hardly", "barely", "不", "没", "没有", "未", "无", "别",
+    "not", "n't", "n’t", "nt", "never", "no", "hardly", "barely", "scarcely", "neither", "nor",
+    "none", "nothing", "without", "cannot", "cant", "wont", "aint", "dont", "doesnt", "didnt",
+    "isnt", "arent", "wasnt", "werent", "hasnt", "havent", "couldnt", "wouldnt", "shouldnt",
+    "不", "没", "没有", "未", "无", "别", "非",
+    # Treebanks and segmenters differ on whether these are one word or two.
+    "不是", "并非", "并不", "绝不", "毫不", "毫无", "从不", "从未", "不再", "不会", "不能", "不算",
+    "算不上", "谈不上", "说不上", "不太", "不很", "不够", "不怎么", "没什么", "没那么", "不觉得",
 }  # fmt: skip
-# A negation reaches the next conjunct only across these.
+# The negation of a word reaches down these: "not a good idea", "does n't taste fresh".
+NEGATION_PASSES = ("amod", "acl", "advmod", "xcomp", "compound:ext")
+# And down to the object or clause of a negator, or of these verbs: "do n't think it is clean".
+COMPLEMENTS = ("obj", "ccomp")
+NEGATION_RAISING = {
+    "think", "thought", "believe", "feel", "felt", "find", "found", "say", "call", "consider",
+    "have", "has", "had", "get", "got", "是", "有", "算", "觉得", "认为", "感觉", "感到",
+}  # fmt: skip
+# It reaches the next conjunct only across these.
 NEGATED_CONJUNCTIONS = {"or", "nor", "或", "或者"}
 DISCOURSE_ADVERBS = {
     "also", "however", "then", "though", "even", "just", "still", "now", "here", "there", "overall",
@@ -64,5 +80,18 @@ NO_OPINIONS = {
 DEGREE_ADVERBS = {
     "very", "too", "so", "really", "quite", "rather", "extremely", "super", "pretty", "most",
     "很", "太", "非常", "有点", "有点儿", "挺", "比较", "特别", "真", "蛮",
-    "超", "超级", "十分", "相当", "最",
+    "超", "超级", "十分", "相当", "最", "较", "极", "不太", "不很",
 }  # fmt: skip
+# These grade an adjective, but go with any verb too.
+COMPARING_ADVERBS = {"那么", "这么", "怎么", "更", "够"}
+# A negator counts whatever the parse says if only these stand between it and the opinion.
+AFTER_NEGATORS = DEGREE_ADVERBS | COMPARING_ADVERBS | {
+    "that", "as", "all", "at", "even", "a", "an", "the", "是", "有", "算", "什么",
+}  # fmt: skip
+# Chinese adjectives of one character. Parsers often tag them as verbs, and segmenters often join
+# them with an adverb, into a word that no lexicon has: 很差, 太贵了, 不大.
+SHORT_ADJECTIVES = (
+    "好差棒烂糟赞贵值脏吵旧新破慢快大小高低远香臭冷热软硬厚薄暗亮窄挤乱难强弱"
+    "爽帅美丑淡咸甜重轻短潮够"
+)
+JOINED_ADVERBS = "很太挺真蛮超最较极更还不"

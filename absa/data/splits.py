@@ -12,7 +12,7 @@ from absa.records import Example
 
 # The paper's rounding stands while it misses the share by this part of it, or by this many items.
 _TOLERANCE = Fraction(1, 10)
-_TOLERATED_ITEMS = 3
+_TOLERATED_ITEMS = Fraction(3)
 _Stratum = list[list[Example]]
 
 

@@ -1,42 +1,123 @@
 """`absa.load`."""
 
-from collections.abc import Callable, Sequence
-from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import replace
+from os import PathLike
+from typing import Any, Protocol, TypeAlias
 
 from absa.base.errors import AbsaError
-from absa.models.loading.sources import function_model, stored_model
+from absa.models.loading.options import Options
+from absa.models.loading.sources import model_from
 from absa.models.model import Model
+from absa.settings.loading import validated
 
-if TYPE_CHECKING:
-    pass
 
-ModelSource: TypeAlias = str | PathLike[str] | Callable[..., Any]
+class Estimator(Protocol):
+    def predict_proba(self, texts: list[str], /) -> Any: ...
+
+
+# Models and pipelines are callable too.
+ModelSource: TypeAlias = str | PathLike[str] | Callable[..., Any] | Estimator | Model
 
 
 def load(
-    model: ModelSource,
+    source: ModelSource,
     *,
-    labels: Sequence[str] | None = None,
+    tokenizer: Any = None,
+    revision: str | None = None,
+    prompt: str | None = None,
+    labels: Iterable[object] | None = None,
+    name: str | None = None,
     question: str | None = None,
     question_first: bool | None = None,
     mask_token: str | None = None,
+    chat_template: bool | None = None,
+    multi_label: bool | None = None,
+    score_range: Iterable[float] | None = None,
     trust_remote_code: bool = False,
 ) -> Model:
-    """Load a Hugging Face classifier or a study's model, or wrap a function.
+    """Load or wrap a classifier, to be explained.
 
-    A function takes a list of texts, and a list `aspects` if it has a parameter of that name.
-    It returns a row of probabilities a text. `labels` names the outputs, in their order.
+    A keyword that does not apply to the source is an error. An object that is passed in is left
+    as it was.
+
+    Parameters
+    ----------
+    source : str, path, model, pipeline, estimator or function
+        A name on huggingface.co; the folder of a transformers model, of a PEFT adapter or of a
+        study; a loaded transformers or PEFT model; a pipeline for text classification, zero-shot
+        classification or text generation; an estimator whose `predict_proba` takes texts; or a
+        function from a list of texts to a row of probabilities a text. A function with a
+        parameter called `aspects` gets each text's aspect there.
+    tokenizer : tokenizer, str or path, optional
+        Needed with a loaded model. With a name or a folder, it replaces the model's own.
+    revision : str, optional
+        A commit, tag or branch of a model on the hub.
+    prompt : str, optional
+        With `{text}`, the source is a language model whose answers are `labels`. With `{label}`,
+        it is an entailment model, and this is its hypothesis. Either may use `{aspect}`.
+    labels : list of str, optional
+        Names for the outputs, in their order. Outputs with the same name are added up. A head
+        with one output takes two names, for its low and its high end.
+    name : str, optional
+        What results call the model. The default is the source's own name.
+    question : str, optional
+        What a transformer gets beside a text that has an aspect, such as `"How is {aspect}?"`.
+        With `""` it gets the text alone. A study's model defaults to what it was trained with.
+    question_first : bool, optional
+        Whether the question goes before the text. For a model from elsewhere it goes after.
+    mask_token : str, optional
+        What a function or an estimator gets in place of a hidden word. Without one, hidden words
+        are deleted.
+    chat_template : bool, optional
+        Whether the prompt is put into the tokenizer's chat template. It is, if there is one.
+    multi_label : bool, optional
+        Whether several labels can hold at once. The default is what the source says of itself.
+    score_range : (float, float), optional
+        The lowest and the highest score of a regression head, which needs them.
+    trust_remote_code : bool, default=False
+        Whether a model may run code of its own.
+
+    Returns
+    -------
+    Model
+        For `absa.explain` and `absa.evaluate`. Its `probabilities` asks it directly.
+
+    Raises
+    ------
+    AbsaError
+        If the source can't be loaded, or a keyword does not suit it.
+
+    Examples
+    --------
+    >>> import absa
+    >>> def classify(texts):
+    ...     return [[0.1, 0.9] if "lovely" in text else [0.7, 0.3] for text in texts]
+    >>> model = absa.load(classify, labels=["negative", "positive"])
+    >>> model.probabilities("A lovely view", [[True, True, True], [True, False, True]]).tolist()
+    [[0.1, 0.9], [0.7, 0.3]]
     """
-    if isinstance(model, str | PathLike):
-        if mask_token is not None:
-            raise AbsaError("mask_token is for a function. This model has its own.")
-        return stored_model(fspath(model), labels, question, question_first, trust_remote_code)
-    if not callable(model) or hasattr(model, "save_pretrained"):
-        raise AbsaError(
-            f"a model is a name, a folder or a function from texts to probabilities, not a "
-            f"{type(model).__name__}. Give its predict_proba, or its folder from save_pretrained."
-        )
-    if question is not None or question_first is not None:
-        raise AbsaError("a function asks its own question. Give it a parameter called `aspects`.")
-    return function_model(model, labels, mask_token)
+    if name is not None and not (isinstance(name, str) and name.strip()):
+        raise AbsaError(f"name must be a string that is not blank, not {name!r}.")
+    given = {
+        "tokenizer": tokenizer,
+        "revision": revision,
+        "prompt": prompt,
+        "labels": None if labels is None else tuple(map(str, _listed("labels", labels))),
+        "question": question,
+        "question_first": question_first,
+        "mask_token": mask_token,
+        "chat_template": chat_template,
+        "multi_label": multi_label,
+        "score_range": None if score_range is None else _listed("score_range", score_range),
+        "trust_remote_code": trust_remote_code or None,
+    }
+    model = model_from(source, validated(Options, given))
+    return model if name is None else replace(model, name=name)
+
+
+def _listed(keyword: str, values: object) -> tuple[Any, ...]:
+    # A set has no order, and a map would lose its values.
+    if isinstance(values, str | Set | Mapping) or not isinstance(values, Iterable):
+        raise AbsaError(f"{keyword} must be a list, not {values!r}.")
+    return tuple(values.tolist() if hasattr(values, "tolist") else values)

@@ -11,7 +11,7 @@ AspectUse = Literal[
     "unknown",  # it comes from elsewhere, and nobody has said
     "before",  # the caller has chosen a sentence pair
     "after",
-    "required",  # every example that it was trained on had one
+    "required",  # its prompt has one, or every example that it was trained on had
     "expected",  # it has a question, and no record of what it was trained on
     "no parameter",
     "no question",
@@ -32,6 +32,10 @@ _NOTES: dict[AspectUse, str] = {
 }
 
 
+def prompt_aspects(fields: Sequence[str]) -> AspectUse:
+    return "required" if {"aspect", "entity", "attribute"} & set(fields) else "no field"
+
+
 def check_aspects(use: AspectUse, name: str, examples: Sequence[Example]) -> list[str]:
     without = [example.id for example in examples if example.aspect is None]
     if use == "unknown" and len(without) < len(examples):
@@ -47,7 +51,10 @@ def check_aspects(use: AspectUse, name: str, examples: Sequence[Example]) -> lis
         )
     if use == "expected" and without:
         return [f"{_texts(len(without))} no aspect, but the model expects one. Give --aspect."]
-    return [_NOTES[use]] if use in _NOTES and len(without) < len(examples) else []
+    notes = [_NOTES[use]] if use in _NOTES and len(without) < len(examples) else []
+    if use in ("before", "after") and without:
+        notes.append(f"{_texts(len(without))} no aspect, and so no question is asked.")
+    return notes
 
 
 def _texts(count: int) -> str:

@@ -1,7 +1,7 @@
 """The one door to a model: examples and keep-masks in, probabilities out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -12,6 +12,11 @@ from absa.settings.models import Removal
 
 class ModelError(AbsaError):
     """The model failed on a text. It may still answer for others."""
+
+    @classmethod
+    def from_cause(cls, who: str, cause: Exception) -> Self:
+        reason = str(cause).strip().partition("\n")[0]
+        return cls(f"{who} raised {type(cause).__name__}{': ' if reason else ''}{reason}")
 
 
 class Query(NamedTuple):
@@ -34,6 +39,11 @@ class Classifier(Protocol):
         The predicted label is the largest. A multi-label model's rows need not sum to 1.
         """
         ...
+
+
+def by_query(rows: Floats, queries: Sequence[Query]) -> list[Floats]:
+    """Split the answers to all masks."""
+    return np.split(rows, np.cumsum([len(query.masks) for query in queries], dtype=int))[:-1]
 
 
 def keep_all(example: Example) -> Mask:

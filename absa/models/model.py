@@ -1,5 +1,7 @@
 """What `absa.load` returns: a classifier, with all that was chosen when it was loaded."""
 
+import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -13,7 +15,7 @@ from absa.data.words import words_at
 from absa.models.aspects import AspectUse, check_aspects
 from absa.models.classifier import Classifier, Query
 from absa.records import Example, Floats
-from absa.settings.models import InputSettings, Removal
+from absa.settings.models import Removal
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,6 @@ class Model:
     aspects: AspectUse = field(default="optional", repr=False)
     chosen: Mapping[str, Any] = field(default_factory=dict, repr=False)
     digest: Callable[[], str | None] = field(default=lambda: None, repr=False)
-    inputs: InputSettings | None = field(default=None, repr=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -54,7 +55,12 @@ class Model:
 
     @property
     def fingerprint(self) -> str | None:
-        return self.digest()
+        network = self.digest()
+        # What it is called, and where its files lie, change no answer.
+        places = ("name", "source", "tokenizer")
+        settings = {key: value for key, value in self.settings.items() if key not in places}
+        content = json.dumps([network, settings], sort_keys=True)
+        return None if network is None else hashlib.sha256(content.encode()).hexdigest()
 
     def with_removal(self, removal: Removal | None) -> Self:
         """The same model, with its words masked or deleted. None changes nothing."""
@@ -90,7 +96,9 @@ class Model:
         try:
             rows = np.atleast_2d(np.asarray(masks))
         except ValueError:
-            raise AbsaError("the masks differ in length. Give each a value for each word.") from None
+            raise AbsaError(
+                "the masks differ in length. Give each a value for each word."
+            ) from None
         if rows.ndim != 2 or rows.shape[1] != len(example.words):
             raise AbsaError(
                 f"{example.id}: masks of shape {rows.shape} do not fit its {len(example.words)} "

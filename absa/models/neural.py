@@ -1,7 +1,7 @@
 """A neural network and its tokenizer behind the Classifier protocol."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,9 +9,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from absa.models.accelerator import device, token_budget, within_memory
-from absa.models.classifier import Query
+from absa.models.accelerator import (
+    full_precision,
+    on_device,
+    repeatable_gradients,
+    token_budget,
+    within_memory,
+)
+from absa.models.classifier import ModelError, Query, by_query
 from absa.models.networks.network import Network
+from absa.models.outputs import Outputs
 from absa.models.tokens.batching import Batch, batches, stack
 from absa.models.tokens.encoding import Encoder
 from absa.models.tokens.slots import Rows
@@ -24,49 +31,80 @@ Result = TypeVar("Result")
 
 
 class NeuralClassifier:
+    """Plain labels stand for a softmax, and plain settings for the encoder of a study's model."""
+
     def __init__(
-        self, network: Network, tokenizer: Any, labels: Sequence[str], settings: InputSettings
+        self,
+        network: Network,
+        tokenizer: Any,
+        outputs: Outputs | Sequence[str],
+        inputs: Encoder | InputSettings,
+        *,
+        needs_aspect: bool | None = None,
     ) -> None:
-        self.device = device()
-        self.network = network.to(self.device).eval().requires_grad_(False)
+        self.network = network if network.borrowed else on_device(network).requires_grad_(False)
         self.tokenizer = tokenizer
-        self.labels = tuple(labels)
-        self.encoder = Encoder(tokenizer, settings, network.token_limit(tokenizer))
+        self.outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
+        self.labels = self.outputs.labels
+        if isinstance(inputs, InputSettings):
+            inputs = Encoder(tokenizer, inputs, network.token_limit(tokenizer))
+        self.encoder = inputs
+        # Whether every example that it was trained on had one. None if that is not known.
+        self.needs_aspect = needs_aspect
         self.token_budget = token_budget(self.device)
 
+    @property
+    def device(self) -> torch.device:
+        # Weights that are offloaded to disk say "meta".
+        places = (weight.device for weight in self.network.parameters() if not weight.is_meta)
+        return next(places, torch.device("cpu"))
+
     def words_seen(self, example: Example) -> range:
-        return range(self.encoder.slots(example).words_seen)
+        return self.encoder.slots(example).seen
 
     @contextmanager
-    def running(self) -> Iterator[None]:
-        """Goes around every use of the network."""
-        yield
+    def running(self, *, gradients: bool = True) -> Iterator[None]:
+        """Goes around every use of the network, and leaves it and torch's flags as they were."""
+        wanted = gradients and torch.is_grad_enabled()
+        with (
+            torch.inference_mode(False),
+            torch.set_grad_enabled(wanted),
+            full_precision(self.device),
+            repeatable_gradients(self.device) if gradients else nullcontext(),
+            self.network.running(),
+        ):
+            yield
 
     def log_odds(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
         """[row, label]: log(p / (1 - p)) in float64, which keeps a sure answer's gradient."""
-        logits = self.network(batch, embedded).cpu().double()
-        own = torch.eye(logits.shape[1], dtype=torch.bool)
-        odds: Tensor = logits - logits[:, None].masked_fill(own, -torch.inf).logsumexp(dim=2)
-        return odds
+        return self.outputs.log_odds(self._logits(batch, embedded))
 
     def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
-        sizes = [len(query.masks) for query in queries]
-        answers = np.empty((sum(sizes), len(self.labels)))
-        at = 0
-        for rows in self._windows(queries, removal):
-            self.within_memory(partial(self._answer, rows, answers[at:]))
-            at += len(rows.lengths)
-        return np.split(answers, np.cumsum(sizes))[:-1]
+        if not any(len(query.masks) for query in queries):
+            return by_query(np.empty((0, len(self.labels))), queries)
+        return by_query(self.outputs.probabilities(self.logits(queries, removal)).numpy(), queries)
+
+    def logits(self, queries: Sequence[Query], removal: Removal) -> Tensor:
+        """A row for each mask of each query."""
+        with self.running(gradients=False):
+            windows = self._windows(queries, removal)
+            return torch.cat([self.within_memory(partial(self._answer, rows)) for rows in windows])
 
     def within_memory(self, work: Callable[[int], Result]) -> Result:
         """`work` is given the token budget, which stays lower once it has had to be lowered."""
         result, self.token_budget = within_memory(work, self.token_budget)
         return result
 
-    def _answer(self, rows: Rows, answers: Floats, budget: int) -> None:
-        with torch.no_grad():
-            for indices, batch in batches(rows, self.device, budget):
-                answers[indices] = self.network(batch).cpu().double().softmax(dim=-1).numpy()
+    def _logits(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
+        logits: Tensor = self.network(batch, embedded).cpu()
+        if not logits.isfinite().all():
+            raise ModelError("the model's answer is not a number. Its weights may be damaged.")
+        return logits
+
+    def _answer(self, rows: Rows, budget: int) -> Tensor:
+        parts = [(at, self._logits(batch)) for at, batch in batches(rows, self.device, budget)]
+        order = np.concatenate([at for at, _ in parts]).argsort()
+        return torch.cat([logits for _, logits in parts])[order]
 
     def _windows(self, queries: Sequence[Query], removal: Removal) -> Iterator[Rows]:
         parts: list[Rows] = []

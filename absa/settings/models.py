@@ -1,7 +1,7 @@
 """Settings of classifiers and of their training."""
 
 from string import Formatter
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
@@ -13,15 +13,19 @@ Overlong = Literal["refuse", "cut"]
 QUESTION_FIELDS = ("aspect", "entity", "attribute", "domain")
 
 
-def question_fields(template: str) -> list[str]:
-    """The names in a question's braces. ValueError if one is unknown."""
-    names = [name for _, name, _, _ in Formatter().parse(template) if name is not None]
-    for name in names:
-        if name not in QUESTION_FIELDS:
-            raise ValueError(
-                f"the question cannot use {{{name}}}. {suggest(name, QUESTION_FIELDS)}"
-            )
-    return names
+def question_fields(template: str, *others: str) -> list[str]:
+    """The names in a question's braces; a prompt has `others` too. ValueError if one is unknown."""
+    known, what = (*others, *QUESTION_FIELDS), "prompt" if others else "question"
+    try:
+        fields = [field[1:] for field in Formatter().parse(template) if field[1] is not None]
+    except ValueError:
+        raise ValueError(f"the {what} has a brace that is not one of a pair.") from None
+    for name, form, _ in fields:
+        if name not in known:
+            raise ValueError(f"the {what} cannot use {{{name}}}. {suggest(str(name), known)}")
+        if form:
+            raise ValueError(f"the {what} cannot use {{{name}:{form}}}. Write {{{name}}}.")
+    return [str(name) for name, _, _ in fields]
 
 
 def _valid_question(template: str) -> str:
@@ -74,24 +78,28 @@ class InputSettings(Section):
 
 class TransformerSettings(Section):
     kind: Literal["transformer"] = "transformer"
+    # A folder, a name on the hub, or NAME@REVISION.
     encoder: str
-    # A commit, tag or branch on the hub.
-    revision: Annotated[str, Field(min_length=1)] | None = None
     layers: Count | None = None
     input: InputSettings = InputSettings()
     head: Head = Head()
     training: Recipe = Recipe()
 
-    @model_validator(mode="after")
-    def _one_revision(self) -> Self:
-        if self.revision is not None and "@" in self.encoder:
+    @model_validator(mode="before")
+    @classmethod
+    def _pinned(cls, given: Any) -> Any:
+        """`revision` becomes part of `encoder`, so that no reader of the name can miss it."""
+        if not (isinstance(given, dict) and "revision" in given and "encoder" in given):
+            return given
+        others = dict(given)
+        revision = others.pop("revision")
+        if revision is None:
+            return others
+        if not (isinstance(revision, str) and revision):
+            raise ValueError(f"revision is a commit, a tag or a branch in quotes, not {revision!r}")
+        if "@" in str(given["encoder"]):
             raise ValueError("give the revision once: after the encoder's @, or as `revision`")
-        return self
-
-    @property
-    def pinned_encoder(self) -> str:
-        """The encoder as `resolve` takes it."""
-        return self.encoder if self.revision is None else f"{self.encoder}@{self.revision}"
+        return others | {"encoder": f"{given['encoder']}@{revision}"}
 
 
 class LstmShape(Section):

@@ -3,92 +3,175 @@
 import numpy as np
 import pytest
 import torch
+from models import small
 
 from absa import AbsaError
-from absa.models.accelerator import CUDA_TOKENS, device, token_budget
-from absa.models.classifier import accuracy, predict
-from absa.models.loading.pretrained import resolve
+from absa.models.accelerator import device, full_precision, own_generators, repeatable_gradients
+from absa.models.classifier import ModelError, accuracy, predict
+from absa.models.networks.sentence_encoder import embed_phrases
 from absa.models.networks.transformer import Transformer
 from absa.models.training import loop as training
 from absa.models.training.finetuning import finetune
-from absa.saliency.methods import explain
 from absa.settings.models import LstmSettings, Recipe, TransformerSettings
-from absa.settings.saliency import SaliencySettings
-from helpers import LABELS, MINILM, planted, tiny_classifier
+from helpers import LABELS, planted
 
 EXAMPLES = planted(12, 0)
-TRANSFORMER = TransformerSettings(
-    encoder=MINILM,
-    layers=1,
-    training=Recipe(batch_size=16, learning_rate=5e-4, freeze_word_embeddings=True),
-)
-LSTM = LstmSettings(kind="lstm", training=Recipe(epochs=8, learning_rate=0.005))
+RECIPE = Recipe(epochs=4, batch_size=16, learning_rate=0.005)
+TRANSFORMER = TransformerSettings(encoder="small", layers=1, training=RECIPE)
+LSTM = LstmSettings(kind="lstm", embedding_size=32, hidden_size=32, training=RECIPE)
+CUDA = torch.device("cuda")
 
 
 @pytest.fixture
 def memory_for(monkeypatch):
-    def limit(tokens):
-        forward = Transformer.forward
+    """Returns the sizes of the batches that fitted."""
+    forward = Transformer.forward
+
+    def limit(tokens, error=None):
+        sizes = []
 
         def limited(self, batch, embedded=None):
             if batch.ids.numel() > tokens:
-                raise torch.OutOfMemoryError
+                raise error or torch.OutOfMemoryError
+            sizes.append(batch.ids.numel())
             return forward(self, batch, embedded)
 
         monkeypatch.setattr(Transformer, "forward", limited)
+        return sizes
 
     return limit
 
 
-@pytest.mark.parametrize("method", ["occlusion", "gradient", "integrated-gradients"])
-def test_a_batch_that_does_not_fit_is_halved_and_gives_the_same_scores(memory_for, method):
-    expected = explain(tiny_classifier(), EXAMPLES, method, SaliencySettings(), 0)
-    memory_for(100)
-    found = explain(small := tiny_classifier(), EXAMPLES, method, SaliencySettings(), 0)
-    assert small.token_budget <= 128
-    for mine, other in zip(found, expected, strict=True):
-        np.testing.assert_allclose(mine.scores, other.scores, atol=1e-4)
+def probabilities(classifier, examples=EXAMPLES):
+    return [list(each.probabilities.values()) for each in predict(classifier, examples)]
 
 
-def test_training_goes_on_in_smaller_parts_until_one_text_does_not_fit(memory_for, capsys):
-    memory_for(60)
-    trained, _ = finetune(resolve(MINILM), TRANSFORMER, LABELS, planted(240, 0), EXAMPLES, 0)
+@pytest.mark.parametrize("error", [None, RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED")])
+def test_a_batch_that_does_not_fit_is_halved_and_gives_the_same(memory_for, small_encoder, error):
+    classifier, phrases = small.own_classifier(), [each.text for each in EXAMPLES]
+    expected = probabilities(classifier), embed_phrases(small_encoder, phrases)
+    memory_for(50, error)
+    np.testing.assert_allclose(probabilities(classifier), expected[0], atol=1e-5)
+    np.testing.assert_allclose(embed_phrases(small_encoder, phrases), expected[1], atol=1e-5)
+    assert classifier.token_budget == 32
+    memory_for(2, error)
+    with pytest.raises(ModelError, match="even one text"):
+        predict(classifier, EXAMPLES)
+
+
+def test_training_goes_on_in_smaller_parts(memory_for, small_encoder, capsys):
+    memory_for(130)
+    trained, _ = finetune(small_encoder, TRANSFORMER, LABELS, planted(240, 0), EXAMPLES, 0)
     assert accuracy(EXAMPLES, predict(trained, EXAMPLES)) == 100
     assert "Out of GPU memory" in capsys.readouterr().err
-    memory_for(2)
-    with pytest.raises(AbsaError, match="even one text"):
-        predict(trained, EXAMPLES)
+
+
+@pytest.mark.parametrize("place", ["torch.nn.Module.to", "torch.optim.AdamW.step"])
+def test_memory_that_runs_out_outside_a_batch_gets_a_message(place, monkeypatch):
+    def fail(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(place, fail)
+    with pytest.raises(AbsaError, match="too little free memory"):
+        finetune(None, LSTM, LABELS, EXAMPLES, EXAMPLES, 0)
 
 
 @pytest.mark.parametrize("settings", [TRANSFORMER, LSTM], ids=["transformer", "lstm"])
-def test_mixed_precision_learns_and_leaves_float32_weights(settings, monkeypatch):
+def test_mixed_precision_learns_and_leaves_float32_weights(settings, small_encoder, monkeypatch):
     monkeypatch.setattr(training, "has_bfloat16", lambda device: True)
     types = set()
     with torch.nn.modules.module.register_module_forward_hook(
         lambda module, _, output: types.add(getattr(output, "dtype", None))
     ):
-        trained, _ = finetune(resolve(MINILM), settings, LABELS, planted(240, 0), EXAMPLES, 0)
+        trained, _ = finetune(small_encoder, settings, LABELS, planted(240, 0), EXAMPLES, 0)
     assert torch.bfloat16 in types
     assert {weight.dtype for weight in trained.network.parameters()} == {torch.float32}
     assert accuracy(EXAMPLES, predict(trained, EXAMPLES)) == 100
 
 
+def test_a_gpu_gets_larger_batches_than_the_cpu(memory_for, monkeypatch):
+    examples, sizes = planted(600, 0), memory_for(2**20)
+    predict(small.own_classifier(), examples)
+    assert len(sizes) > 2
+    with monkeypatch.context() as patch:
+        patch.setattr("absa.models.neural.NeuralClassifier.device", CUDA)
+        classifier = small.own_classifier()
+    sizes.clear()
+    predict(classifier, examples)
+    assert len(sizes) == 1
+
+
 def test_a_device_that_is_not_there_is_named(monkeypatch):
-    assert token_budget(torch.device("cuda")) == CUDA_TOKENS > token_budget(torch.device("cpu"))
     monkeypatch.setenv("ABSA_DEVICE", "cuda:99")
+    monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":16:8")
     with pytest.raises(AbsaError, match="ABSA_DEVICE is 'cuda:99'"):
         device()
 
 
+def precisions():
+    flags = (torch.backends.cuda.matmul, torch.backends.cudnn.conv, torch.backends.cudnn.rnn)
+    return [each.fp32_precision for each in flags]
+
+
+@pytest.fixture
+def tf32():
+    torch.set_float32_matmul_precision("high")
+    yield
+    torch.set_float32_matmul_precision("highest")
+
+
+def test_queries_are_in_float32_whatever_the_caller_has_switched_on(request):
+    classifier, during = small.own_classifier(), []
+    expected = probabilities(classifier)
+    classifier.network.register_forward_hook(lambda *_: during.append(precisions()))
+    request.getfixturevalue("tf32")
+    with torch.autocast(classifier.device.type):
+        assert probabilities(classifier) == expected
+    assert during == [["ieee"] * 3]
+    assert precisions() == ["tf32"] * 3
+    with pytest.raises(KeyError), full_precision(classifier.device):
+        raise KeyError
+    assert precisions() == ["tf32"] * 3
+    # torch refuses to read its older flags once they disagree with the newer.
+    assert (torch.get_float32_matmul_precision(), torch.backends.cudnn.allow_tf32) == ("high", True)
+
+
+def test_a_gpus_gradients_use_deterministic_kernels_for_the_time_being(monkeypatch):
+    def flags():
+        fused = torch.backends.cuda.mem_efficient_sdp_enabled()
+        return torch.are_deterministic_algorithms_enabled(), torch.backends.cudnn.benchmark, fused
+
+    monkeypatch.setattr(torch.backends.cudnn, "benchmark", True)
+    with repeatable_gradients(CUDA):
+        assert flags() == (True, False, False)
+    assert flags() == (False, True, True)
+
+
+def test_a_seed_gives_torchs_own_draws_and_leaves_the_callers():
+    def draws():
+        return torch.rand(2).tolist(), torch.rand(2, device=device()).tolist()
+
+    torch.manual_seed(7)
+    seeded = draws()
+    torch.manual_seed(1)
+    callers = draws()
+    torch.manual_seed(1)
+    with own_generators(7, device()):
+        assert draws() == seeded
+    assert draws() == callers
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 @pytest.mark.parametrize("settings", [TRANSFORMER, LSTM], ids=["transformer", "lstm"])
-def test_a_gpu_is_found_and_gives_the_cpus_scores(settings, monkeypatch):
+def test_a_gpu_repeats_itself_and_gives_the_cpus_gradients(settings, small_encoder, monkeypatch):
     monkeypatch.delenv("ABSA_DEVICE", raising=False)
-    trained, _ = finetune(resolve(MINILM), settings, LABELS, planted(240, 0), EXAMPLES, 0)
+    trained, again = (
+        finetune(small_encoder, settings, LABELS, planted(240, 0), EXAMPLES, 0)[0] for _ in range(2)
+    )
     assert trained.device.type == "cuda"
-    on_gpu = explain(trained, EXAMPLES, "integrated-gradients", SaliencySettings(), 0)
-    trained.device = torch.device("cpu")
+    assert probabilities(trained) == probabilities(again)
+    on_gpu = small.gradients(trained)
     trained.network.cpu()
-    on_cpu = explain(trained, EXAMPLES, "integrated-gradients", SaliencySettings(), 0)
-    for mine, other in zip(on_gpu, on_cpu, strict=True):
-        np.testing.assert_allclose(mine.scores, other.scores, atol=5e-3)
+    torch.testing.assert_close(
+        on_gpu, small.gradients(trained), atol=1e-5, rtol=1e-4, check_device=False
+    )

@@ -6,17 +6,13 @@ that advantage it is as fast forwards, and slower at the transposed products of 
 """
 
 import platform
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-_AVAILABLE = (
-    platform.machine() in ("x86_64", "AMD64")
-    and torch.backends.mkldnn.is_available()
-    and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-)
 # Only AMD has SSE4a. A timing would choose too, but would make results differ from run to run.
 _FOR_GRADIENTS = all(torch.cpu.get_capabilities().get(flag) for flag in ("sse4a", "avx512_f"))
 # oneDNN compiles a kernel for each shape, which a few rows do not repay.
@@ -26,13 +22,26 @@ _MIN_ROWS = 64
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> Tensor:
     """`inputs @ weight.T + bias` for a matrix of inputs, then GELU if asked."""
     suited = inputs.is_cpu and inputs.dtype == torch.float32 and len(inputs) >= _MIN_ROWS
-    if _AVAILABLE and suited and not torch.is_grad_enabled():
+    if suited and _available() and not torch.is_grad_enabled():
         return _product(inputs, weight, bias, gelu=gelu)
-    if _AVAILABLE and suited and _FOR_GRADIENTS:
+    if suited and _available() and _FOR_GRADIENTS:
         outputs = _Linear.apply(inputs, weight, bias)  # type: ignore[no-untyped-call]
     else:
         outputs = functional.linear(inputs, weight, bias)
     return functional.gelu(outputs) if gelu else outputs
+
+
+@cache
+def _available() -> bool:
+    """The operator is private, so it is tried before it is trusted."""
+    if platform.machine() not in ("x86_64", "AMD64") or not torch.backends.mkldnn.is_available():
+        return False
+    square = torch.tensor([[1.0, -2.0], [0.5, 3.0]], dtype=torch.float32, device="cpu")
+    try:
+        found = _product(square, square, square[0], gelu=True)
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+    return torch.allclose(found, torch.tensor([[6.0, 0.0], [0.0, 7.25]]).to(found), atol=1e-4)
 
 
 def _product(left: Tensor, right: Tensor, bias: Tensor | None, *, gelu: bool = False) -> Tensor:

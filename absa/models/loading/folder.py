@@ -3,16 +3,18 @@
 from pathlib import Path
 from typing import Any
 
+import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 from transformers import PreTrainedTokenizerFast
 
 from absa.base.storage import read_json, write_json
-from absa.models.loading.pretrained import Pretrained, load_encoder, loading, quiet
+from absa.models.loading.pretrained import Pretrained, load_encoder, loading
 from absa.models.networks.lstm import Lstm
 from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
 from absa.models.neural import NeuralClassifier
+from absa.models.quiet import quiet
 from absa.settings.models import ClassifierSettings, Head, InputSettings, LstmShape
 
 DESCRIPTION = "absa.json"
@@ -43,10 +45,16 @@ def save_classifier(
     classifier: NeuralClassifier, settings: ClassifierSettings, folder: Path
 ) -> None:
     save_network(classifier.network, classifier.tokenizer, folder)
-    description = settings.model_dump(include={"kind", "input", *LstmShape.model_fields})
-    write_json(folder / DESCRIPTION, {"labels": classifier.labels, **description})
+    description = {
+        "labels": classifier.labels,
+        **settings.model_dump(include={"kind", *LstmShape.model_fields}),
+        "input": classifier.encoder.settings.model_dump(),
+        "needs_aspect": classifier.needs_aspect,
+    }
+    write_json(folder / DESCRIPTION, description)
 
 
+@torch.inference_mode(False)
 def load_classifier(folder: Path) -> NeuralClassifier:
     description = read_json(folder / DESCRIPTION)
     labels = description["labels"]
@@ -62,7 +70,8 @@ def load_classifier(folder: Path) -> NeuralClassifier:
         head_shape = Head(**description["head"])
         encoder, head, tokenizer = load_transformer(folder, head_shape, len(labels))
         network = Transformer(encoder, head, head_shape.pooling)
-    return NeuralClassifier(network, tokenizer, labels, InputSettings(**description["input"]))
+    inputs, needs_aspect = InputSettings(**description["input"]), description.get("needs_aspect")
+    return NeuralClassifier(network, tokenizer, labels, inputs, needs_aspect=needs_aspect)
 
 
 def _save_weights(module: nn.Module, path: Path) -> None:

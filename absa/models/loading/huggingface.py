@@ -1,130 +1,80 @@
-"""Hugging Face sequence classifiers that were trained elsewhere."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn
-
-import torch
-from torch import Tensor, nn
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+"""A Hugging Face sequence classifier that was trained elsewhere."""
 
 from absa.base.errors import AbsaError
-from absa.models.loading.pretrained import is_bert_like, loading
-from absa.models.networks.network import Network
-from absa.models.networks.transformer import Transformer
+from absa.models.aspects import AspectUse
+from absa.models.labels import named
+from absa.models.loading.checkpoint import Checkpoint
+from absa.models.loading.options import Options
+from absa.models.model import Model
+from absa.models.networks.huggingface import without_adapter
+from absa.models.networks.sequence_classifier import SequenceClassifier
 from absa.models.neural import NeuralClassifier
-from absa.models.tokens.batching import Batch
-from absa.settings.models import InputSettings
-
-# As a model's own users would ask it: the text as written, and an aspect as the second of a pair.
-AS_PUBLISHED = InputSettings(pre_split=False, question_first=False)
+from absa.models.outputs import Outputs
+from absa.models.tokens.published import AS_PUBLISHED, PublishedEncoder
 
 
-class _WholeModel(Transformer):
-    """A head that is not known here is run by the model's own forward pass."""
+def classifier_model(
+    checkpoint: Checkpoint,
+    options: Options,
+    *,
+    problem: str | None = None,
+    max_tokens: int | None = None,
+    strategy: str = "longest_first",
+) -> Model:
+    """A pipeline may have its own `problem`, `max_tokens` and truncation `strategy`."""
+    taken = ("labels", "question", "question_first", "multi_label", "score_range")
+    options.allow("a Hugging Face classifier", *taken)
+    network, words = classifier_network(checkpoint), checkpoint.tokenizer
+    inputs = options.inputs(AS_PUBLISHED)
+    limit = network.token_limit(words, max_tokens)
+    outputs = _outputs(checkpoint, options, problem or checkpoint.config.problem_type)
+    encoder = PublishedEncoder(words, inputs, limit, strategy)
+    classifier = NeuralClassifier(network, words, outputs, encoder)
+    aspects: AspectUse = "before" if inputs.question_first else "after"
+    if options.question is None and options.question_first is None:
+        aspects = "unknown"
+    elif inputs.question is None:
+        aspects = "optional"
+    chosen = {
+        "outputs": list(outputs.names),
+        "multi_label": outputs.multi_label,
+        "score_range": outputs.score_range and list(outputs.score_range),
+        "input": inputs.model_dump() | {"max_tokens": max_tokens},
+    }
+    return checkpoint.as_model(classifier, classifier, aspects, chosen)
 
-    def __init__(self, model: Any) -> None:
-        super().__init__(model.base_model, nn.Identity())
-        self.model = model
-        self.fast_layers = None
 
-    def forward(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
-        with self._embedding_replaced(embedded):
-            logits: Tensor = self.model(
-                **self._inputs(batch), attention_mask=batch.real.long()
-            ).logits
-        return logits
-
-
-class Opaque(Network):
-    """A model with no BERT-like embedding block, such as GPT-2. It gives only its logits."""
-
-    def __init__(self, model: Any, tokenizer: Any) -> None:
-        super().__init__(model, nn.Identity(), "first")
-        self._takes_segments = "token_type_ids" in tokenizer.model_input_names
-
-    def token_limit(self, tokenizer: Any) -> int:
-        # A model with relative positions gives none, or -1.
-        positions = max(getattr(self.encoder.config, "max_position_embeddings", 0), 0)
-        return int(min(tokenizer.model_max_length, positions or 2**16))
-
-    def forward(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
-        """Rows of one length at a time: these models differ in the side on which they pad."""
-        lengths = batch.real.sum(dim=1)
-        logits = torch.empty(len(lengths), self.encoder.config.num_labels, device=lengths.device)
-        # A decoder that has no padding token takes one row at a time.
-        most = 1 if self.encoder.config.pad_token_id is None else len(lengths)
-        for length in lengths.unique().tolist():
-            for rows in (lengths == length).nonzero().squeeze(1).split(most):
-                inputs = {"input_ids": batch.ids, "attention_mask": batch.real.long()}
-                inputs |= {"token_type_ids": batch.segments} if self._takes_segments else {}
-                cut = {name: values[rows, :length] for name, values in inputs.items()}
-                logits[rows] = self.encoder(**cut).logits
-        return logits
-
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
+def classifier_network(checkpoint: Checkpoint) -> SequenceClassifier:
+    kind = type(without_adapter(checkpoint.model))
+    # A class of the caller's own is judged by its answer.
+    if kind.__module__.startswith("transformers.") and "SequenceClassif" not in kind.__name__:
         raise AbsaError(
-            f"a {self.encoder.config.model_type} model gives only probabilities here. "
-            "Use lime, kernel-shap or occlusion."
+            f"a {kind.__name__} is not a sequence classifier. Load it with "
+            "AutoModelForSequenceClassification, or give a language model a prompt and labels."
         )
-
-    word_embeddings = embed = attention = _refuse
-
-
-def foreign_network(model: Any, tokenizer: Any) -> Network:
-    """The known heads read the first position only, which lets the fast path serve them."""
-    if not is_bert_like(model.base_model, tokenizer):
-        return Opaque(model, tokenizer)
-    as_sequence = nn.Unflatten(1, (1, -1))
-    # A model's own code may reuse a known name for something else.
-    match type(model).__module__.startswith("transformers.") and type(model).__name__:
-        case "BertForSequenceClassification":
-            head = nn.Sequential(as_sequence, model.bert.pooler, model.classifier)
-        case "RobertaForSequenceClassification" | "XLMRobertaForSequenceClassification":
-            head = nn.Sequential(as_sequence, model.classifier)
-        case "DistilBertForSequenceClassification":
-            head = nn.Sequential(model.pre_classifier, nn.ReLU(), model.classifier)
-        case _:
-            return _WholeModel(model)
-    return Transformer(model.base_model, head)
+    return SequenceClassifier(checkpoint.model, checkpoint.tokenizer, borrowed=checkpoint.borrowed)
 
 
-def load_foreign(
-    name: str, settings: InputSettings = AS_PUBLISHED, *, trust_remote_code: bool = False
-) -> NeuralClassifier:
-    with _own_code_refused(name), loading(name):
-        model, found = AutoModelForSequenceClassification.from_pretrained(
-            name, dtype=torch.float32, output_loading_info=True, trust_remote_code=trust_remote_code
-        )
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=trust_remote_code)
-    if found["missing_keys"]:
+def own_labels(checkpoint: Checkpoint) -> list[str]:
+    """In the order of their keys, which may start from 1 or -1."""
+    names = checkpoint.config.id2label
+    return [str(names[key]) for key in sorted(names, key=int)]
+
+
+def _outputs(checkpoint: Checkpoint, options: Options, problem: str | None) -> Outputs:
+    own, given, score_range = own_labels(checkpoint), options.labels, options.score_range
+    if problem == "regression" and score_range is None:
         raise AbsaError(
-            f"'{name}' is not a trained classifier: it lacks {min(found['missing_keys'])}. "
-            "Give a model that was fine-tuned for sequence classification."
+            f"'{checkpoint.name}' gives a score, and does not say on what scale. Give its lowest "
+            "and highest, as in --score-range 1 5 (score_range=(1, 5) in Python)."
         )
-    config = model.config
-    if config.num_labels < 2 or config.problem_type not in (None, "single_label_classification"):
-        raise AbsaError(f"'{name}' does not choose one label among several, which is needed here.")
-    # From a folder without its files, transformers makes a tokenizer of special tokens alone.
-    if not hasattr(tokenizer, "backend_tokenizer") or len(tokenizer) <= len(
-        tokenizer.added_tokens_decoder
-    ):
-        raise AbsaError(
-            f"'{name}' has no fast tokenizer. Save one beside the model with save_pretrained, "
-            "or from Python give a function from texts to probabilities."
-        )
-    labels = [str(config.id2label[index]) for index in range(config.num_labels)]
-    return NeuralClassifier(foreign_network(model, tokenizer), tokenizer, labels, settings)
-
-
-@contextmanager
-def _own_code_refused(name: str) -> Iterator[None]:
-    try:
-        yield
-    except AbsaError as error:
-        if "trust_remote_code" not in str(error.__cause__):
-            raise
-        raise AbsaError(
-            f"'{name}' needs to run code of its own, which is not done unasked. If you have read "
-            "and trust that code, give --trust-remote-code (trust_remote_code=True in Python)."
-        ) from error
+    if len(own) == 1:
+        if options.multi_label:
+            raise AbsaError(f"multi_label does not apply: '{checkpoint.name}' has one output.")
+        own = ["low", "high"] if score_range else [f"not {own[0]}", own[0]]
+        return Outputs(named(own, given, checkpoint.name), score_range=score_range)
+    multi_label = options.multi_label
+    if multi_label is None:
+        multi_label = problem == "multi_label_classification" or score_range is not None
+    names = named(own, given, checkpoint.name)
+    return Outputs(names, multi_label=multi_label, score_range=score_range)

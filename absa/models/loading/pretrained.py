@@ -1,4 +1,4 @@
-"""Finding and loading Hugging Face encoders. Code from a hub is never run."""
+"""Finding and loading Hugging Face encoders. Their own code is never run."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
 from absa.base.errors import AbsaError
+from absa.models.quiet import quiet
 
 
 @dataclass(frozen=True)
@@ -25,25 +24,14 @@ class Pretrained:
 
 
 @contextmanager
-def quiet() -> Iterator[None]:
-    """Hold back transformers' bars, and its reports on the layers that were cut."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
-
-
-@contextmanager
 def loading(name: Path | str) -> Iterator[None]:
     try:
-        with quiet():
+        # Weights that are made in inference mode are of no use to a backward pass.
+        with quiet(), torch.inference_mode(False):
             yield
-    except (OSError, ValueError, SafetensorError) as error:
+    except AbsaError:
+        raise
+    except Exception as error:
         reason = str(error).strip().partition("\n")[0]
         raise AbsaError(
             f"the model '{name}' cannot be loaded: {reason}\n"
@@ -51,16 +39,36 @@ def loading(name: Path | str) -> Iterator[None]:
         ) from error
 
 
-def resolve(name: str) -> Pretrained:
-    """A folder, a name on the hub, or NAME@REVISION with a commit, a tag or a branch."""
+def resolve(name: str, *files: str) -> Pretrained:
+    """A folder, a name on the hub, or NAME@REVISION with a commit, a tag or a branch.
+
+    On the hub it must have one of `files`, by default a config.json.
+    """
     if Path(name).is_dir():
         return Pretrained(Path(name).absolute())
     repository, _, revision = name.partition("@")
-    if Path(repository).is_dir():
+    if revision and Path(repository).is_dir():
         raise AbsaError(f"'{repository}' is a folder, which has no revisions. Leave that out.")
+    first, *others = files or ["config.json"]
     with loading(name):
-        config = cached_file(repository, "config.json", revision=revision or None)
-    return Pretrained(repository, Path(str(config)).parent.name)
+        try:
+            found = cached_file(repository, first, revision=revision or None)
+        except OSError:
+            found = next(filter(None, (_find(repository, revision, f) for f in others)), None)
+            if found is None:
+                raise
+    return Pretrained(repository, Path(str(found)).parent.name)
+
+
+def has_file(source: Pretrained, file: str) -> bool:
+    return _find(str(source.name), source.commit, file) is not None
+
+
+def _find(name: str, revision: str | None, file: str) -> str | None:
+    try:
+        return cached_file(name, file, revision=revision or None)
+    except OSError:
+        return None
 
 
 def load_encoder(source: Pretrained, layers: int | None = None) -> tuple[Any, Any]:

@@ -1,86 +1,90 @@
-"""A user's model, whatever form it comes in."""
+"""Which kind of source a user has given. Only its own libraries are imported, as they are slow."""
 
 import os
-from collections.abc import Callable, Sequence
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from absa.base.errors import AbsaError
-from absa.data.labels import label_key
-from absa.models.loading.function import FunctionClassifier
+from absa.models.labels import merged
+from absa.models.loading.estimator import estimator_model
+from absa.models.loading.function import function_model
+from absa.models.loading.options import Options
 from absa.models.model import Model
-from absa.settings.loading import validated
-from absa.settings.models import InputSettings
+
+if TYPE_CHECKING:
+    from absa.models.loading.checkpoint import Checkpoint
+
+_ADAPTER = "adapter_config.json"
 
 
-def function_model(
-    function: Callable[..., Any], labels: Sequence[str] | None, mask_token: str | None
-) -> Model:
-    if mask_token is not None and not mask_token.strip():
-        raise AbsaError("mask_token is blank. Leave it out to have hidden words deleted.")
-    classifier = FunctionClassifier(
-        function, _names(labels) if labels is not None else (), mask_token
-    )
-    name = getattr(function, "__name__", type(function).__name__)
-    can_mask = mask_token is not None
-    use = "optional" if classifier.takes_aspects else "no parameter"
-    return Model(name, classifier, can_mask, "mask" if can_mask else "delete", use)
+def model_from(source: Any, options: Options) -> Model:
+    if isinstance(source, Model):
+        options.allow("a model from absa.load")
+        return source
+    if isinstance(source, str | os.PathLike):
+        return _named(os.fspath(source), options)
+    if hasattr(source, "predict_proba") and not isinstance(source, type):
+        return estimator_model(source, options)
+    pipelines = sys.modules.get("transformers.pipelines.base")
+    if pipelines is not None and isinstance(source, pipelines.Pipeline):
+        from absa.models.loading.pipeline import pipeline_model
+
+        return pipeline_model(source, options)
+    if hasattr(source, "base_model") and hasattr(source, "config"):
+        from absa.models.loading.checkpoint import in_memory
+
+        return _from_checkpoint(in_memory(source, options), options)
+    if not callable(source) or hasattr(source, "save_pretrained"):
+        raise AbsaError(
+            "a model is a name, a folder, a transformers model or pipeline, an estimator with "
+            "predict_proba, or a function from texts to probabilities, "
+            f"not a {type(source).__name__}."
+        )
+    return function_model(source, options)
 
 
-def stored_model(
-    name: str,
-    labels: Sequence[str] | None,
-    question: str | None,
-    question_first: bool | None,
-    trust_remote_code: bool,
-) -> Model:
-    """From a study, a folder or the hub. A long text is cut, and its explanation says so."""
+def _named(name: str, options: Options) -> Model:
     folder = _folder(name)
-    changed: dict[str, Any] = {"overlong": "cut"}
-    if question is not None:
-        changed["question"] = question or None
-    if question_first is not None:
-        changed["question_first"] = question_first
-    validated(InputSettings, changed)
+    # Before a download that may take minutes.
+    if options.prompt is not None:
+        options.prompt_fields()
+        merged(options.labels or (), may_repeat=False)
+    if options.revision is not None and (folder is not None or "@" in name):
+        raise AbsaError(f"revision does not apply to '{name}'. It is for a plain name on the hub.")
+    if folder is not None and (folder / "absa.json").exists():
+        from absa.models.loading.study import study_model
 
-    # Only now: transformers takes seconds to import.
-    from absa.models.loading.folder import DESCRIPTION, load_classifier
-    from absa.models.loading.huggingface import load_foreign
-    from absa.models.neural import NeuralClassifier
+        return study_model(folder, options)
 
-    from_study = folder is not None and (folder / DESCRIPTION).exists()
-    if folder is not None and from_study:
-        found = load_classifier(folder)
-    else:
-        found = load_foreign(str(folder or name), trust_remote_code=trust_remote_code)
-    names = _names(found.labels if labels is None else labels)
-    if len(names) != len(found.labels):
-        raise AbsaError(
-            f"{len(names)} labels are given, but '{name}' has {len(found.labels)}: "
-            f"{', '.join(found.labels)}. Name each of them, in that order."
-        )
-    inputs = found.encoder.settings.model_copy(update=changed)
-    classifier = NeuralClassifier(found.network, found.tokenizer, names, inputs)
-    can_mask = classifier.encoder.can_mask
-    use = "expected" if from_study else "unknown" if question is None else "optional"
-    removal = "mask" if can_mask else "delete"
-    return Model(str(folder or name), classifier, can_mask, removal, use, inputs=inputs)
+    from absa.models.loading.adapter import with_adapter
+    from absa.models.loading.checkpoint import stored
+    from absa.models.loading.pretrained import has_file, resolve
+
+    name = str(folder or name)
+    pinned = name if options.revision is None else f"{name}@{options.revision}"
+    source = resolve(pinned, "config.json", _ADAPTER)
+    load = with_adapter if has_file(source, _ADAPTER) else stored
+    return _from_checkpoint(load(source, name, options), options)
 
 
-def _names(labels: Sequence[str]) -> tuple[str, ...]:
-    names = () if isinstance(labels, str) else tuple(map(str, labels))
-    if len(names) < 2 or len({label_key(name) for name in names} - {""}) < len(names):
-        raise AbsaError(
-            f"a model needs a list of two or more different labels, not {labels!r}. "
-            "Name them with --labels (`labels` in Python)."
-        )
-    return names
+def _from_checkpoint(checkpoint: "Checkpoint", options: Options) -> Model:
+    from absa.models.loading.huggingface import classifier_model
+    from absa.models.loading.prompted import prompted_model
+    from absa.models.loading.zero_shot import zero_shot_model
+
+    options = options.without("tokenizer", "revision", "trust_remote_code")
+    if options.prompt is None:
+        return classifier_model(checkpoint, options)
+    if "text" in options.prompt_fields():
+        return prompted_model(checkpoint, options)
+    return zero_shot_model(checkpoint, options)
 
 
 def _folder(name: str) -> Path | None:
     """None for a name on the hub. A study's folder stands for its one model."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111, as Path's fails on an unknown user
-    if (path / "config.json").exists() or (path / "absa.json").exists():
+    if any((path / file).exists() for file in ("config.json", "absa.json", _ADAPTER)):
         return path
     if (path / "dvc.yaml").exists():
         models = sorted(each.parent for each in path.glob("out/models/*/*/absa.json"))

@@ -1,6 +1,8 @@
 """What training and the saliency methods need of a neural network: an encoder with a head."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from torch import Tensor, nn
@@ -13,11 +15,26 @@ Pooling = Literal["first", "mean", "attention", "none"]
 
 
 class Network(nn.Module, ABC):
+    # Whether its weights belong to the caller, and so may not be moved or changed.
+    borrowed = False
+
     def __init__(self, encoder: Any, head: nn.Module, pooling: Pooling) -> None:
         super().__init__()
         self.encoder = encoder
         self.head = head
         self.pooling = pooling
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """In evaluation mode for the time being."""
+        training = self.training
+        if training:
+            self.eval()
+        try:
+            yield
+        finally:
+            if training:
+                self.train()
 
     @abstractmethod
     def token_limit(self, tokenizer: Any) -> int: ...

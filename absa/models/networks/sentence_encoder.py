@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import nn
 
 from absa.data.words import split_at_spaces, words_at
-from absa.models.accelerator import device, token_budget
+from absa.models.accelerator import device, in_batches, on_device
 from absa.models.loading.pretrained import Pretrained, load_encoder
 from absa.models.networks.transformer import Transformer
 from absa.models.tokens.batching import batches, stack
@@ -19,14 +18,17 @@ from absa.settings.models import InputSettings
 def embed_phrases(source: Pretrained, phrases: Sequence[str]) -> Floats:
     """The mean of the last layer's states, at length 1, as sentence-transformers pools them."""
     model, tokenizer = load_encoder(source)
-    network = Transformer(model, nn.Identity(), "mean").to(device()).eval()
+    network = on_device(Transformer(model, nn.Identity(), "mean"))
     inputs = InputSettings(question=None, overlong="cut")
     encoder = Encoder(tokenizer, inputs, network.token_limit(tokenizer))
     rows = stack([encoder.slots(_example(phrase)).unmasked() for phrase in phrases])
     vectors = np.empty((len(phrases), model.config.hidden_size))
-    with torch.no_grad():
-        for indices, batch in batches(rows, device(), token_budget(device())):
+
+    def fill(budget: int) -> None:
+        for indices, batch in batches(rows, device(), budget):
             vectors[indices] = nn.functional.normalize(network(batch)).cpu().numpy()
+
+    in_batches(fill)
     return vectors
 
 

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from absa.models.accelerator import device, token_budget
+from absa.models.accelerator import device, in_batches, on_device
 from absa.models.loading.folder import save_network
 from absa.models.loading.pretrained import Pretrained, load_encoder
 from absa.models.networks.transformer import Transformer
@@ -82,7 +82,7 @@ class _Scorers(nn.Module):
 class SpanAste:
     def __init__(self, encoder: Any, tokenizer: Any, overlong: Overlong) -> None:
         self._scorers = _Scorers(encoder.config.hidden_size)
-        self._network = Transformer(encoder, self._scorers, "none").to(device()).eval()
+        self._network = on_device(Transformer(encoder, self._scorers, "none"))
         self._tokenizer = tokenizer
         inputs = InputSettings(question=None, overlong=overlong)
         self.encoder = Encoder(tokenizer, inputs, self._network.token_limit(tokenizer))
@@ -115,11 +115,14 @@ class SpanAste:
 
     def triplets(self, sentences: Sequence[Example]) -> list[Triplets]:
         found = {}
-        with torch.no_grad():
-            for part in self._scored(sentences, token_budget(device()), mixed=False):
+
+        def fill(budget: int) -> None:
+            for part in self._scored(sentences, budget, mixed=False):
                 for index, scored in part.items():
                     best = zip(scored.pairs, scored.relations.argmax(dim=1).tolist(), strict=True)
                     found[index] = {pair: POLARITIES[kind - 1] for pair, kind in best if kind}
+
+        in_batches(fill)
         return [found[index] for index in range(len(sentences))]
 
     def _scored(

@@ -5,10 +5,9 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 from torch import nn
 
-from absa.models.accelerator import device, token_budget, within_memory
+from absa.models.accelerator import device, in_batches, on_device
 from absa.models.loading.folder import load_transformer, save_network
 from absa.models.loading.pretrained import Pretrained, load_encoder
 from absa.models.networks.network import build_head
@@ -26,7 +25,7 @@ class Tagger:
     """Words that the encoder does not see get tag 0."""
 
     def __init__(self, encoder: Any, head: nn.Module, tokenizer: Any, overlong: Overlong) -> None:
-        self._network = Transformer(encoder, head, "none").to(device()).eval()
+        self._network = on_device(Transformer(encoder, head, "none"))
         self._tokenizer = tokenizer
         inputs = InputSettings(question=None, overlong=overlong)
         self.encoder = Encoder(tokenizer, inputs, self._network.token_limit(tokenizer))
@@ -75,8 +74,7 @@ class Tagger:
                     words, positions = _first_tokens(slots[index])
                     tags[index][words] = row[positions]
 
-        with torch.no_grad():
-            within_memory(fill, token_budget(device()))
+        in_batches(fill)
         return [row.tolist() for row in tags]
 
 

@@ -1,16 +1,14 @@
 """A BERT-like Hugging Face encoder with a head on top."""
 
 import inspect
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
-from absa.base.errors import AbsaError
 from absa.models.fast.layers import known_layers, run_layers
+from absa.models.networks.internals import eager_attention, last_attention, output_replaced
 from absa.models.networks.network import Network, Pooling
+from absa.models.networks.unpadded import unpadded
 from absa.models.tokens.batching import Batch
 
 
@@ -38,13 +36,15 @@ class Transformer(Network):
         return table
 
     def embed(self, batch: Batch) -> Tensor:
-        embedded: Tensor = self.encoder.embeddings(**self._inputs(batch))
-        return embedded
+        if self.fast_layers is None:
+            return unpadded(self._embed, batch, by_position=True)
+        return self._embed(batch)
 
     def forward(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
-        if self.fast_layers is None:
-            with self._embedding_replaced(embedded):
-                states = self.run_plain(batch).last_hidden_state
+        if self.fast_layers is None and self.training:
+            states = self._states(batch, embedded)
+        elif self.fast_layers is None:
+            states = unpadded(self._states, batch, embedded, by_position=True)
         else:
             states = run_layers(
                 self.fast_layers,
@@ -61,29 +61,26 @@ class Transformer(Network):
         return logits
 
     def attention(self, batch: Batch) -> Tensor:
-        # The fused kernels never form the weights, so this alone runs without them.
-        usual = self.encoder.config._attn_implementation
-        self.encoder.set_attn_implementation("eager")
-        try:
-            layers = self.run_plain(batch, output_attentions=True).attentions
-        finally:
-            self.encoder.set_attn_implementation(usual)
-        if not layers or layers[-1] is None:
-            raise AbsaError("this model does not give its attention weights. Use another method.")
-        weights: Tensor = layers[-1].mean(dim=1)
-        if self.pooling == "first":
-            return weights[:, 0]
-        return torch.einsum("bq,bqk->bk", batch.real / batch.real.sum(1, keepdim=True), weights)
+        with eager_attention(self.encoder):
+            return unpadded(self._attention, batch, by_position=True)
 
-    def run_plain(self, batch: Batch, **options: bool) -> Any:
+    def _embed(self, batch: Batch, _: Tensor | None = None) -> Tensor:
+        embedded: Tensor = self.encoder.embeddings(**self._inputs(batch))
+        return embedded
+
+    def _states(self, batch: Batch, embedded: Tensor | None) -> Tensor:
+        with output_replaced(self.encoder.embeddings, embedded):
+            states: Tensor = self._run(batch).last_hidden_state
+        return states
+
+    def _attention(self, batch: Batch, _: Tensor | None) -> Tensor:
+        weights = last_attention(self._run(batch, output_attentions=True), batch.ids.shape[1])
+        return weights[:, 0] if self.pooling == "first" else weights.mean(dim=1)
+
+    def _run(self, batch: Batch, **options: bool) -> Any:
         return self.encoder(**self._inputs(batch), attention_mask=batch.real.long(), **options)
 
     def _inputs(self, batch: Batch) -> dict[str, Tensor]:
         padding = self.encoder.config.pad_token_id or 0
         inputs = {"input_ids": batch.ids.masked_fill(~batch.real, padding)}
         return inputs | {"token_type_ids": batch.segments} if self._takes_segments else inputs
-
-    @contextmanager
-    def _embedding_replaced(self, embedded: Tensor | None) -> Iterator[None]:
-        with self.encoder.embeddings.register_forward_hook(lambda *_: embedded):
-            yield

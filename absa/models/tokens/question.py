@@ -7,23 +7,31 @@ from absa.settings.models import question_fields
 
 def ask(template: str | None, example: Example) -> str | None:
     """The question for an example, or None if the text goes in alone."""
-    if template is None or example.aspect is None:
-        return None
-    values = {"aspect": example.aspect}
-    entity, separator, attribute = example.aspect.partition("#")
-    if separator:
-        values |= {"entity": entity, "attribute": attribute}
+    return None if template is None or example.aspect is None else fill(template, example)
+
+
+def fill(template: str, example: Example, **others: str) -> str:
+    """A question, or a prompt with `others` for the fields of its own."""
+    what = "prompt" if others else "question"
+    values = dict(others)
+    if example.aspect is not None:
+        values["aspect"] = example.aspect
+        entity, separator, attribute = example.aspect.partition("#")
+        if separator:
+            values |= {"entity": entity, "attribute": attribute}
     if example.domain is not None:
         values["domain"] = example.domain
-    for name in question_fields(template):
-        if name == "domain" and name not in values:
+    for name in question_fields(template, *others):
+        if name in values:
+            continue
+        if name == "domain" or example.aspect is None:
+            lacking = "a domain" if name == "domain" else "an aspect"
             raise AbsaError(
-                f"{example.id}: the question uses {{domain}}, but the example has none. "
-                "Give it a domain, or leave that out of the question."
+                f"{example.id}: the {what} uses {{{name}}}, but the example has none. "
+                f"Give it {lacking}, or leave that out of the {what}."
             )
-        if name not in values:
-            raise AbsaError(
-                f"{example.id}: the question uses {{{name}}}, but the aspect '{example.aspect}' "
-                "is not written ENTITY#ATTRIBUTE. Use {aspect} in the question."
-            )
+        raise AbsaError(
+            f"{example.id}: the {what} uses {{{name}}}, but the aspect '{example.aspect}' "
+            f"is not written ENTITY#ATTRIBUTE. Use {{aspect}} in the {what}."
+        )
     return template.format(**values)

@@ -35,7 +35,13 @@ def untrained(
         encoder, tokenizer = load_encoder(source, settings.layers)
         head = build_head(settings.head, encoder.config.hidden_size, len(labels))
         network = Transformer(encoder, head, settings.head.pooling)
-    return NeuralClassifier(network, tokenizer, labels, settings.input)
+    aspects = [example.aspect is not None for example in train]
+    # A model that has never seen a question would only be confused by one.
+    inputs = (
+        settings.input if any(aspects) else settings.input.model_copy(update={"question": None})
+    )
+    needs_aspect = all(aspects) and inputs.question is not None
+    return NeuralClassifier(network, tokenizer, labels, inputs, needs_aspect=needs_aspect)
 
 
 def finetune(

@@ -15,7 +15,15 @@ from torch.nn import functional
 from absa.base import progress
 from absa.base.errors import AbsaError
 from absa.base.seeding import derive_seed, generator
-from absa.models.accelerator import has_bfloat16, token_budget, within_memory
+from absa.models.accelerator import (
+    device,
+    has_bfloat16,
+    memory_guard,
+    own_generators,
+    repeatable_gradients,
+    token_budget,
+    within_memory,
+)
 from absa.models.networks.network import Network
 from absa.models.tokens.batching import batches, stack
 from absa.models.tokens.slots import Rows
@@ -41,9 +49,16 @@ class Loss(Protocol):
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Seed a new head and dropout, and leave the caller's generators as they were."""
-    with torch.random.fork_rng():
-        torch.manual_seed(derive_seed("training", seed))
+    """Goes around making and training a network: seeds a new head and dropout.
+
+    It allows gradients too, since an extractor may be trained under the caller's `no_grad`.
+    """
+    with (
+        own_generators(derive_seed("training", seed), device()),
+        repeatable_gradients(device()),
+        torch.inference_mode(False),
+        torch.enable_grad(),
+    ):
         yield
 
 
@@ -65,6 +80,7 @@ def fit(
     return descend(network, len(items), loss, recipe, seed, dev_score, checkpoints)
 
 
+@memory_guard("training this model")
 def descend(
     network: Network,
     count: int,
@@ -92,7 +108,7 @@ def descend(
         if dev_score is not None:
             state.dev_scores.append(dev_score())
             if recipe.keep == "best" and _best_epoch(state) == state.epochs_done:
-                state.best = [weight.detach().clone() for weight in state.weights]
+                state.best = [weight.detach().to("cpu", copy=True) for weight in state.weights]
         if checkpoints is not None and not _finished(state, recipe):
             state.save(checkpoints)
     network.requires_grad_(False)
@@ -153,12 +169,12 @@ class _Stepper:
 def set_gradient(network: Network, rows: Rows, targets: Ints, budget: int, *, mixed: bool) -> None:
     """The gradient of a batch's mean loss, taken in as many parts as its tokens need."""
     network.zero_grad()
-    device = next(network.parameters()).device
+    on = next(network.parameters()).device
     counted = max(int((targets != IGNORED).sum()), 1)
-    for indices, batch in batches(rows, device, budget):
-        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+    for indices, batch in batches(rows, on, budget):
+        with torch.autocast(on.type, torch.bfloat16, enabled=mixed):
             logits = network(batch).float()
-        wanted = torch.from_numpy(targets[indices]).to(device)
+        wanted = torch.from_numpy(targets[indices]).to(on)
         if network.pooling == "none":
             logits, wanted = logits.flatten(0, 1), wanted[:, : logits.shape[1]].flatten()
         loss = functional.cross_entropy(logits, wanted, ignore_index=IGNORED, reduction="sum")

@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from models import small
 
 from absa.models.classifier import Query, accuracy, predict
 from absa.models.loading.folder import load_classifier, save_classifier
 from absa.models.training.finetuning import finetune
-from absa.saliency.methods import METHODS, explain
 from absa.settings.models import LstmSettings, Recipe
-from absa.settings.saliency import SaliencySettings
 from helpers import LABELS, example, planted
 
 SETTINGS = LstmSettings(
@@ -28,21 +27,14 @@ def test_it_learns_and_survives_saving(lstm, tmp_path):
     assert predict(load_classifier(tmp_path), examples) == predict(lstm, examples)
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_gives_the_same_scores_with_or_without_padding(lstm, method):
-    examples, settings = planted(6, 3), SaliencySettings(removal="delete")
-    for each, record in zip(examples, explain(lstm, examples, method, settings, 0), strict=True):
-        [alone] = explain(lstm, [each], method, settings, 0)
-        assert len(record.scores) == len(each.words)
-        np.testing.assert_allclose(alone.scores, record.scores, atol=1e-4)
-
-
-def test_attention_is_the_pooling_and_integrated_gradients_are_complete(lstm):
-    examples = planted(6, 3)
-    for record in explain(lstm, examples, "attention", SaliencySettings(), 0):
-        assert sum(record.scores) == pytest.approx(1, abs=1e-5)
-    for record in explain(lstm, examples, "integrated-gradients", SaliencySettings(), 0):
-        assert abs(record.diagnostics["completeness_error"]) < 0.02
+def test_padding_changes_no_probability_gradient_or_attention(lstm):
+    together = (*small.gradients(lstm), small.attention(lstm))
+    for row, text in enumerate(small.TEXTS):
+        alone = (*small.gradients(lstm, [text]), small.attention(lstm, [text]))
+        for padded, [own] in zip(together, alone, strict=True):
+            np.testing.assert_allclose(padded[row, : len(own)], own, atol=1e-5)
+            assert not padded[row, len(own) :].any()
+    np.testing.assert_allclose(together[-1].sum(dim=1), 1, atol=1e-5)
 
 
 def test_its_recurrent_layer_stays_in_the_mode_in_which_cudnn_has_gradients(lstm):

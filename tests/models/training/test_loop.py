@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from models.small import own_classifier
 from transformers import AutoModel
 
 from absa import AbsaError
@@ -14,28 +15,32 @@ from absa.models.training import loop as training
 from absa.models.training.finetuning import finetune
 from absa.models.training.loop import fit, rate_at
 from absa.settings.models import Head, Recipe, TransformerSettings
-from helpers import LABELS, MINILM, example, tiny_classifier
+from helpers import LABELS, example
 
 POLAR = {"great": "positive", "awful": "negative"}
 EXAMPLES = [
     example(f"{word} {thing}", aspect="all", label=POLAR[word])
-    for thing, word in product(
-        ["tea", "cake", "soup", "view", "fan", "mouse", "lid", "port"], POLAR
-    )
+    for thing, word in product(["tea", "noon", "soup", "table", "window", "we", "the", "by"], POLAR)
 ]
 SETTINGS = TransformerSettings(
-    encoder=MINILM,
+    encoder="small",
     layers=1,
     head=Head(pooling="mean", hidden=[16], dropout=[0.1, 0.1]),
-    training=Recipe(epochs=6, batch_size=4, learning_rate=1e-3, freeze_word_embeddings=True),
+    training=Recipe(
+        epochs=16, batch_size=4, learning_rate=5e-3, keep="last", freeze_word_embeddings=True
+    ),
 )
 
 
-def train(seed=1, masks=None):
-    return finetune(resolve(MINILM), SETTINGS, LABELS, EXAMPLES[:12], EXAMPLES[12:], seed, masks)
+@pytest.fixture
+def train(small_encoder):
+    def train(seed=1, masks=None):
+        return finetune(small_encoder, SETTINGS, LABELS, EXAMPLES[:12], EXAMPLES[12:], seed, masks)
+
+    return train
 
 
-def test_a_classifier_learns_repeats_with_its_seed_and_survives_saving(tmp_path):
+def test_a_classifier_learns_repeats_with_its_seed_and_survives_saving(train, tmp_path):
     classifier, _ = train()
     answers = predict(classifier, EXAMPLES)
     assert accuracy(EXAMPLES, answers) == 100
@@ -45,13 +50,19 @@ def test_a_classifier_learns_repeats_with_its_seed_and_survives_saving(tmp_path)
     assert AutoModel.from_pretrained(tmp_path).config.num_hidden_layers == 1
 
 
-def test_masks_hide_words_from_training_and_from_dev():
+def test_a_training_is_the_same_where_the_caller_has_switched_gradients_off(train):
+    expected = predict(train()[0], EXAMPLES)
+    with torch.inference_mode():
+        assert predict(train()[0], EXAMPLES) == expected
+
+
+def test_masks_hide_words_from_training_and_from_dev(train):
     _, history = train(masks={each.id: np.array([False, True]) for each in EXAMPLES})
     assert set(history.dev_scores) == {50}
 
 
 def scripted(scores, **recipe):
-    classifier = tiny_classifier()
+    classifier = own_classifier()
     items = [classifier.encoder.slots(each).unmasked() for each in EXAMPLES]
     weight, seen = classifier.network.head[-1].weight, []
 
@@ -72,7 +83,7 @@ def test_the_first_best_epoch_is_kept_and_patience_stops_early():
 
 
 def test_a_batch_taken_in_parts_has_the_same_gradient():
-    classifier = tiny_classifier()
+    classifier = own_classifier()
     network = classifier.network.requires_grad_()
     rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
     gradients = []
@@ -94,8 +105,8 @@ def test_schedules():
     assert {rate_at(step, 6, Recipe(warmup=0, schedule="constant")) for step in range(6)} == {1}
 
 
-def test_a_wrong_encoder_gets_a_message(tmp_path):
-    with pytest.raises(AbsaError, match=r"layers is 7, but .* has 6"):
-        load_encoder(resolve(MINILM), layers=7)
+def test_a_wrong_encoder_gets_a_message(small_encoder, tmp_path):
+    with pytest.raises(AbsaError, match=r"layers is 7, but .* has 2"):
+        load_encoder(small_encoder, layers=7)
     with pytest.raises(AbsaError, match="cannot be loaded"):
         load_encoder(resolve(str(tmp_path)))

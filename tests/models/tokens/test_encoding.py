@@ -4,14 +4,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from models import small
 
+import helpers
 from absa import AbsaError
+from absa.models.classifier import ModelError
 from absa.models.tokens.encoding import Encoder
 from absa.models.tokens.question import ask
 from absa.settings.models import InputSettings
-from helpers import MINILM, TOKENIZERS, example, tokenizer
+from helpers import MINILM, example
 
-NAMES = sorted(set(TOKENIZERS.values()))
+NAMES = [MINILM, "bytes", "unigram"]
 PAPER = "{domain}: What do you think of the {attribute} of {entity}?"
 WORDS = st.lists(
     st.sampled_from(
@@ -20,6 +23,11 @@ WORDS = st.lists(
     min_size=1,
     max_size=8,
 )
+
+
+@cache
+def tokenizer(name):
+    return small.tokenizer(name) if name in small.KINDS else helpers.tokenizer(name)
 
 
 @cache
@@ -102,6 +110,6 @@ def test_no_mask_outgrows_the_limit(words, name, seed):
 
 def test_a_long_text_is_refused_unless_cutting_is_asked_for():
     opinion = example("tea " * 20, id="long")
-    with pytest.raises(AbsaError, match="long: only 10 of its 20 words fit in 12 tokens"):
+    with pytest.raises(ModelError, match="long: only 10 of its 20 words fit in 12 tokens"):
         encoder(limit=12).slots(opinion)
     assert encoder(limit=12, overlong="cut").slots(opinion).words_seen == 10

@@ -1,3 +1,5 @@
+import platform
+
 import pytest
 import torch
 from torch.nn import functional
@@ -28,3 +30,12 @@ def test_either_processors_route_gives_torchs_values_and_gradients(
     )
     with torch.no_grad():
         torch.testing.assert_close(module.linear(*given, gelu=gelu), expected, atol=1e-4, rtol=1e-4)
+
+
+def test_the_private_operator_is_used_only_if_it_gives_torchs_values(monkeypatch):
+    tried = module._available.__wrapped__
+    assert tried() == (platform.machine() in ("x86_64", "AMD64"))
+    monkeypatch.setattr(module, "_product", lambda left, *_, **__: left)
+    assert not tried()
+    monkeypatch.setattr(module, "_product", lambda *_, **__: torch.ops.mkldnn.withdrawn())
+    assert not tried()

@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
+from models.small import own_classifier
 
 from absa.models.training.loop import fit, seeded
 from absa.settings.models import Recipe
-from helpers import planted, tiny_classifier
+from helpers import planted
 
 RECIPE = Recipe(epochs=4, batch_size=4, learning_rate=1e-2, freeze_word_embeddings=True)
 
 
 def train(folder, scores):
     """Stops, as at Ctrl-C, when the dev scores run out."""
-    classifier, scores = tiny_classifier(), list(scores)
+    classifier, scores = own_classifier(), list(scores)
     items = [classifier.encoder.slots(each).unmasked() for each in planted(12, 0)]
 
     def dev_score():

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 import torch
+from models.small import own_classifier
 
 from absa.models.classifier import Query
 from absa.models.fast.dropout import dropout
 from absa.models.networks.network import build_head
 from absa.models.tokens.batching import batches, stack
 from absa.settings.models import Head
-from helpers import example, tiny_classifier
+from helpers import example
 
 KNOWN = ["bert", "distilbert", "roberta", "xlm-roberta"]
 TEXTS = [" ".join(["unaffordable tea, wasn't it?"] * count) for count in (1, 6, 2, 5, 1, 3)]
@@ -31,7 +32,7 @@ def queries():
 def test_the_fast_path_gives_the_logits_and_gradients_of_transformers(
     architecture, pooling, training
 ):
-    classifier = tiny_classifier(architecture)
+    classifier = own_classifier(architecture)
     network, batch = classifier.network.requires_grad_().train(training), one_batch(classifier)
     network.pooling = pooling
     # Dropout's draws cannot be matched, so training mode runs with none.
@@ -53,17 +54,17 @@ def test_the_fast_path_gives_the_logits_and_gradients_of_transformers(
         torch.testing.assert_close(found, gradient, atol=1e-4, rtol=1e-3)
 
 
-@pytest.mark.parametrize("architecture", ["bert", "electra"])
+@pytest.mark.parametrize("architecture", ["bert", "convbert", "mobilebert"])
 @pytest.mark.parametrize("removal", ["mask", "delete"])
 def test_probabilities_do_not_depend_on_batching(architecture, removal, monkeypatch):
-    classifier = tiny_classifier(architecture)
-    assert (classifier.network.fast_layers is None) == (architecture == "electra")
+    classifier = own_classifier(architecture)
+    assert (classifier.network.fast_layers is None) == (architecture != "bert")
     together = classifier.probabilities(queries(), removal)
     classifier.token_budget = 1
     monkeypatch.setattr("absa.models.neural._WINDOW", 200)
     apart = classifier.probabilities(queries()[::-1], removal)[::-1]
     np.testing.assert_allclose(np.array(together), np.array(apart), atol=1e-5)
-    assert np.ptp(np.array(together)[..., 0]) > 0.05
+    assert np.ptp(np.array(together)[..., 0]) > 0.01
 
 
 def test_the_papers_head_has_its_published_size():

@@ -1,20 +1,19 @@
 import numpy as np
 import pytest
+from models.small import own_classifier
 
 from absa.models.classifier import Query
 from absa.models.tokens.hiding import hide
-from absa.saliency.methods import explain
-from absa.settings.saliency import SaliencySettings
-from helpers import example, tiny_classifier
+from helpers import example
 
 OPINION = example("I don't like the unbelievably salty soup, it's cold!!", aspect="food")
 
 
 @pytest.mark.parametrize("removal", ["mask", "delete"])
-@pytest.mark.parametrize(("architecture", "pre_split"), [("bert", True), ("roberta", False)])
-def test_the_remainder_is_answered_as_the_whole_with_words_hidden(architecture, pre_split, removal):
+@pytest.mark.parametrize(("kind", "pre_split"), [("wordpiece", True), ("bytes", False)])
+def test_the_remainder_is_answered_as_the_whole_with_words_hidden(kind, pre_split, removal):
     random = np.random.default_rng(0)
-    classifier = tiny_classifier(architecture, pre_split=pre_split)
+    classifier = own_classifier("bert", kind, pre_split=pre_split)
     whole = classifier.encoder.slots
     for _ in range(8):
         classifier.encoder.slots = whole
@@ -25,21 +24,23 @@ def test_the_remainder_is_answered_as_the_whole_with_words_hidden(architecture, 
         [remainder] = hide(classifier.encoder, [OPINION], kept, removal)
         [found] = classifier.probabilities([Query(remainder, masks[:, left])], removal)
         np.testing.assert_allclose(found, expected, atol=1e-5)
-        [record] = explain(classifier, [remainder], "gradient", SaliencySettings(), seed=0)
-        assert len(record.scores) == left.sum()
-        assert min(record.scores) > 0
+        slots = classifier.encoder.slots(remainder)
+        shares = slots.word_scores(np.ones(slots.unmasked().lengths[0]), "sum")
+        assert len(shares) == left.sum()
+        assert shares.min() > 0
 
 
 def test_each_remaining_word_is_linked_to_its_own_tokens():
-    classifier = tiny_classifier()
+    classifier = own_classifier()
     [remainder] = hide(classifier.encoder, [OPINION], {OPINION.id: (3, 5, 7)}, "mask")
     slots = classifier.encoder.slots(remainder)
     ids = slots.unmasked().ids[0]
     spelt = [
-        classifier.tokenizer.decode(ids[slots.links[slots.links[:, 1] == w, 0]]) for w in range(3)
+        classifier.tokenizer.decode(ids[slots.links[slots.links[:, 1] == w, 0]]).replace(" ##", "")
+        for w in range(3)
     ]
     assert spelt == ["like", "unbelievably", "soup"]
 
 
 def test_an_example_with_no_word_left_is_not_explained():
-    assert hide(tiny_classifier().encoder, [OPINION], {OPINION.id: ()}, "delete") == []
+    assert hide(own_classifier().encoder, [OPINION], {OPINION.id: ()}, "delete") == []

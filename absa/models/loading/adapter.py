@@ -1,0 +1,53 @@
+"""A PEFT adapter, put on the model that it was trained on."""
+
+import re
+import warnings
+
+from absa.base.errors import AbsaError
+from absa.models.loading.checkpoint import (
+    Checkpoint,
+    load_config,
+    load_tokenizer,
+    load_weights,
+    refuse_untrained,
+)
+from absa.models.loading.options import Options
+from absa.models.loading.pretrained import Pretrained, has_file, loading, resolve
+
+_PREFIX = re.compile(r"^base_model\.(model\.)?")
+_LAST_LAYER = re.compile(r"(classifier|score|classification_head)(\.out_proj)?\.weight")
+
+
+def with_adapter(source: Pretrained, name: str, options: Options) -> Checkpoint:
+    try:
+        import peft
+    except ImportError as error:
+        raise AbsaError(f"'{name}' is a PEFT adapter. Run `pip install peft`.") from error
+    path = str(source.name)
+    with loading(name):
+        adapter = peft.PeftConfig.from_pretrained(path, revision=source.commit)
+        saved = peft.load_peft_weights(path, device="cpu", revision=source.commit)
+    weights = {_PREFIX.sub("", key): weight for key, weight in saved.items()}
+    if not adapter.base_model_name_or_path:
+        raise AbsaError(f"'{name}' names no base_model_name_or_path in its adapter_config.json.")
+    pin = f"@{adapter.revision}" if adapter.revision else ""
+    base = resolve(adapter.base_model_name_or_path + pin)
+
+    config = load_config(source if has_file(source, "config.json") else base, options)
+    # An adapter brings its own head, whose size the base model's config does not know.
+    for key in filter(_LAST_LAYER.fullmatch, weights):
+        config.num_labels = len(weights[key])
+    model, missing = load_weights(base, config, options)
+    refuse_untrained(name, missing - weights.keys(), options)
+    own_words = has_file(source, "tokenizer_config.json")
+    tokenizer = load_tokenizer(source if own_words else base, options)
+
+    with loading(name), warnings.catch_warnings():
+        # peft would only warn, and go on with an adapter that changes nothing.
+        warnings.filterwarnings("error", message=".*missing adapter keys")
+        if own_words and len(tokenizer) > len(model.get_input_embeddings().weight):
+            model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        model = peft.PeftModel.from_pretrained(
+            model, path, revision=source.commit, torch_device="cpu"
+        )
+    return Checkpoint(name, model, tokenizer, source.commit)

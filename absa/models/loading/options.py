@@ -1,0 +1,67 @@
+"""The keywords of `absa.load`. Each kind of source takes some, and refuses the others."""
+
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from absa.base.errors import AbsaError
+from absa.settings.loading import validated
+from absa.settings.models import InputSettings, question_fields
+from absa.settings.section import Section
+
+
+class Options(Section):
+    tokenizer: Any = None
+    revision: str | None = None
+    prompt: str | None = None
+    labels: tuple[str, ...] | None = None
+    question: str | None = None
+    question_first: bool | None = None
+    mask_token: str | None = None
+    chat_template: bool | None = None
+    multi_label: bool | None = None
+    score_range: tuple[float, float] | None = None
+    trust_remote_code: bool | None = None
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        question_fields(self.question or "")
+        if self.question == "" and self.question_first is not None:
+            raise ValueError("question_first has no question to place. Leave it out.")
+        if self.mask_token is not None and not self.mask_token.strip():
+            raise ValueError("mask_token is blank. Leave it out to have hidden words deleted.")
+        if self.revision is not None and not self.revision.strip():
+            raise ValueError("revision is blank. Give a commit, a tag or a branch.")
+        if self.score_range is not None and self.score_range[0] >= self.score_range[1]:
+            raise ValueError("score_range is the lowest score and then the highest, as in 1,5.")
+        return self
+
+    def allow(self, source: str, *names: str) -> None:
+        for name, value in self:
+            if value is not None and name not in names:
+                raise AbsaError(f"{name} does not apply to {source}. Leave it out.")
+
+    def without(self, *names: str) -> Self:
+        return self.model_copy(update=dict.fromkeys(names))
+
+    def inputs(self, own: InputSettings) -> InputSettings:
+        """A model's own settings, with the caller's question. A long text is cut, not refused."""
+        changed: dict[str, Any] = {"overlong": "cut"}
+        if self.question is not None:
+            changed["question"] = self.question or None
+        if self.question_first is not None:
+            changed["question_first"] = self.question_first
+        return validated(InputSettings, own.model_dump() | changed)
+
+    def prompt_fields(self) -> list[str]:
+        """A language model's prompt has {text}, and a hypothesis has {label}."""
+        try:
+            fields = question_fields(self.prompt or "", "text", "label")
+        except ValueError as error:
+            raise AbsaError(f"{error} Write a brace that is only text twice.") from None
+        if (fields.count("text"), "label" in fields) not in ((1, False), (0, True)):
+            raise AbsaError(
+                "a prompt needs {text} once, as in 'Review: {text} Sentiment:'. For a zero-shot "
+                "classifier it needs {label} in its place, as in 'This review is {label}.'"
+            )
+        return fields

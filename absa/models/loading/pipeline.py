@@ -1,0 +1,88 @@
+"""A transformers pipeline: its model and tokenizer, with the settings that it was made with."""
+
+from typing import Any
+
+import transformers
+
+from absa.base.errors import AbsaError
+from absa.models.loading.checkpoint import Checkpoint, in_memory
+from absa.models.loading.huggingface import classifier_model, classifier_network
+from absa.models.loading.options import Options
+from absa.models.loading.prompted import prompted_model
+from absa.models.loading.zero_shot import zero_shot_model
+from absa.models.model import Model
+
+_PROBLEMS = {
+    "softmax": "single_label_classification",
+    "sigmoid": "multi_label_classification",
+    "none": "regression",
+}
+
+
+def pipeline_model(pipeline: Any, options: Options) -> Model:
+    kinds = {
+        transformers.TextClassificationPipeline: _classifier,
+        transformers.ZeroShotClassificationPipeline: _zero_shot,
+        transformers.TextGenerationPipeline: _generator,
+    }
+    # A subclass may change the texts or the answers on their way.
+    if type(pipeline) not in kinds:
+        raise AbsaError(
+            f"a {type(pipeline).__name__} is not known here. Give a pipeline for "
+            "text-classification, zero-shot-classification or text-generation, or wrap this one "
+            "in a function from texts to probabilities."
+        )
+    if options.tokenizer is not None:
+        raise AbsaError("tokenizer does not apply to a pipeline, which has its own. Leave it out.")
+    checkpoint = in_memory(
+        pipeline.model, options.model_copy(update={"tokenizer": pipeline.tokenizer})
+    )
+    settings = pipeline._preprocess_params | pipeline._postprocess_params
+    return kinds[type(pipeline)](checkpoint, options, settings)
+
+
+def _classifier(checkpoint: Checkpoint, options: Options, settings: dict[str, Any]) -> Model:
+    followed = {"function_to_apply", "max_length", "truncation", "top_k", "_legacy"}
+    # A text on its own is padded only to a fixed length, which the known encoders do not feel.
+    if settings.get("padding") != "max_length" or classifier_network(checkpoint).fast_layers:
+        followed.add("padding")
+    if others := settings.keys() - followed:
+        raise AbsaError(
+            f"the pipeline's setting {min(others)} can't be followed here. Make it without that, "
+            "or wrap it in a function from texts to probabilities."
+        )
+    function, truncation = settings.get("function_to_apply"), settings.get("truncation")
+    return classifier_model(
+        checkpoint,
+        options,
+        problem=function and _PROBLEMS[function.value],
+        max_tokens=settings.get("max_length"),
+        strategy=truncation if truncation in ("only_first", "only_second") else "longest_first",
+    )
+
+
+def _zero_shot(checkpoint: Checkpoint, options: Options, settings: dict[str, Any]) -> Model:
+    hypothesis = options.prompt or settings.get("hypothesis_template", "This example is {}.")
+    labels = options.labels or settings.get("candidate_labels")
+    if not labels:
+        raise AbsaError("a zero-shot pipeline needs labels: absa.load(pipeline, labels=[...]).")
+    multi_label = (
+        settings.get("multi_label") if options.multi_label is None else options.multi_label
+    )
+    options = options.model_copy(
+        update={
+            "prompt": hypothesis.replace("{}", "{label}"),
+            "labels": tuple(labels),
+            "multi_label": multi_label,
+        }
+    )
+    if "label" not in options.prompt_fields():
+        raise AbsaError("a hypothesis needs {label} and no {text}, as in 'This review is {label}.'")
+    # The pipeline takes the last output if none is called entailment.
+    return zero_shot_model(checkpoint, options, entailment=-1)
+
+
+def _generator(checkpoint: Checkpoint, options: Options, settings: dict[str, Any]) -> Model:
+    if options.prompt is None or "text" not in options.prompt_fields():
+        raise AbsaError("a text-generation pipeline needs labels, and a prompt with {text} in it.")
+    return prompted_model(checkpoint, options)

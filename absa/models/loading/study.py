@@ -1,0 +1,53 @@
+"""A model that a study trained."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, get_args
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from absa.base.errors import AbsaError
+from absa.base.storage import read_json
+from absa.models.aspects import AspectUse
+from absa.models.fingerprint import digest
+from absa.models.labels import named
+from absa.models.loading.folder import DESCRIPTION, load_classifier
+from absa.models.loading.options import Options
+from absa.models.model import Model
+from absa.models.neural import NeuralClassifier
+from absa.settings.models import Removal
+
+
+def study_model(folder: Path, options: Options) -> Model:
+    options.allow("a study's model", "labels", "question", "question_first")
+    stored = load_classifier(folder)
+    names = named(stored.labels, options.labels, str(folder))
+    inputs = options.inputs(stored.encoder.settings)
+    classifier = NeuralClassifier(stored.network, stored.tokenizer, names, inputs)
+    uses: dict[bool | None, AspectUse] = {True: "required", False: "optional", None: "expected"}
+    return Model(
+        str(folder),
+        classifier,
+        classifier.encoder.can_mask,
+        _removal(folder),
+        "no question" if inputs.question is None else uses[stored.needs_aspect],
+        {"source": str(folder), "outputs": list(names), "input": inputs.model_dump()},
+        cache(partial(digest, classifier.network, classifier.encoder)),
+    )
+
+
+def _removal(folder: Path) -> Removal:
+    """As in its study. Older models do not record that, but lie in out/models/NAME/SEED."""
+    source, place = folder / DESCRIPTION, folder.resolve()
+    removal: Any = read_json(source).get("removal")
+    if removal is None and place.parts[-4:-2] == ("out", "models"):
+        source = place.parents[3] / "params.yaml"
+        try:
+            params = YAML(typ="safe", pure=True).load(source) if source.exists() else {}
+            removal = (params.get("saliency") or {}).get("removal")
+        except (YAMLError, AttributeError) as error:
+            raise AbsaError(f"{source} is not a valid file of settings. Mend it.") from error
+    if removal not in (None, *get_args(Removal)):
+        raise AbsaError(f"{source}: removal is 'mask' or 'delete', not {removal!r}.")
+    return "delete" if removal == "delete" else "mask"

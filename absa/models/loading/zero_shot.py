@@ -1,0 +1,68 @@
+"""A zero-shot classifier: an entailment model that is asked about a hypothesis for each label."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import torch
+
+from absa.base.errors import AbsaError
+from absa.models.aspects import prompt_aspects
+from absa.models.classifier import Query, by_query
+from absa.models.loading.checkpoint import Checkpoint
+from absa.models.loading.huggingface import classifier_network, own_labels
+from absa.models.loading.options import Options
+from absa.models.model import Model
+from absa.models.neural import NeuralClassifier
+from absa.models.outputs import Outputs
+from absa.models.tokens.published import AS_PUBLISHED, PublishedEncoder
+from absa.models.tokens.question import fill
+from absa.records import Example, Floats
+from absa.settings.models import Removal
+
+
+def zero_shot_model(
+    checkpoint: Checkpoint, options: Options, entailment: int | None = None
+) -> Model:
+    options.allow("a zero-shot classifier", "prompt", "labels", "multi_label")
+    outputs = Outputs(options.labels or (), multi_label=bool(options.multi_label))
+    if len(outputs.labels) < len(outputs.names):
+        raise AbsaError("each label of a zero-shot classifier is a hypothesis. Give it once.")
+    network, words = classifier_network(checkpoint), checkpoint.tokenizer
+    own = own_labels(checkpoint)
+    entailing = [at for at, name in enumerate(own) if name.lower().startswith("entail")]
+    entailment = entailing[0] if entailing else entailment
+    if entailment is None:
+        raise AbsaError(
+            f"'{checkpoint.name}' has no label 'entailment', so it can't judge a hypothesis. "
+            "Give a model that was trained for natural language inference."
+        )
+    shared = PublishedEncoder(words, AS_PUBLISHED, network.token_limit(words), "only_first")
+    encoders = [shared.asking(partial(fill, options.prompt, label=n)) for n in outputs.labels]
+    judges = [NeuralClassifier(network, words, outputs, encoder) for encoder in encoders]
+    chosen = {"prompt": options.prompt, "multi_label": outputs.multi_label}
+    aspects = prompt_aspects(options.prompt_fields())
+    return checkpoint.as_model(ZeroShot(judges, outputs, entailment), judges[0], aspects, chosen)
+
+
+class ZeroShot:
+    """Computes what transformers' zero-shot pipeline does."""
+
+    def __init__(
+        self, judges: Sequence[NeuralClassifier], outputs: Outputs, entailment: int
+    ) -> None:
+        self.labels = outputs.labels
+        self._judges, self._outputs, self._entailment = judges, outputs, entailment
+
+    def words_seen(self, example: Example) -> range:
+        """A shorter hypothesis leaves room for more of a long text."""
+        return max((judge.words_seen(example) for judge in self._judges), key=len)
+
+    def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
+        if not any(len(query.masks) for query in queries):
+            return by_query(np.empty((0, len(self.labels))), queries)
+        logits = torch.stack([judge.logits(queries, removal) for judge in self._judges], dim=1)
+        entailed = logits[..., self._entailment]
+        if self._outputs.multi_label:
+            entailed = entailed - logits[..., -1 if self._entailment == 0 else 0]
+        return by_query(self._outputs.probabilities(entailed).numpy(), queries)

@@ -1,0 +1,88 @@
+"""Reading and replacing what a transformers model computes on the way to its answer."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from absa.base.errors import AbsaError
+from absa.models.quiet import no_warnings
+
+_HOOKS_INSTALLED = "_output_capturing_hooks_installed"
+
+
+class _Captured(BaseException):
+    """Ends a forward pass early. Not an Exception, so that no handler on the way takes it."""
+
+
+def output_of(module: nn.Module, run: Callable[[], object]) -> Any:
+    """What a module first returns during `run`, which goes no further. None if it is not called."""
+    outputs = []
+
+    def capture(_: nn.Module, __: object, output: object) -> None:
+        outputs.append(output)
+        raise _Captured
+
+    with module.register_forward_hook(capture), suppress(_Captured):
+        run()
+    return outputs[0] if outputs else None
+
+
+@contextmanager
+def output_replaced(module: nn.Module, states: Tensor | None) -> Iterator[None]:
+    """In the module's first call. Positions past those of `states` keep their own output."""
+    waiting = [] if states is None else [states]
+
+    def replace(_: nn.Module, __: object, output: Tensor) -> Tensor | None:
+        if not waiting:
+            return None
+        given = waiting.pop().to(output)
+        return torch.cat([given, output[:, given.shape[1] :]], dim=1)
+
+    with module.register_forward_hook(replace):
+        yield
+
+
+@contextmanager
+def eager_attention(model: Any) -> Iterator[None]:
+    """The fused kernels never form the weights, so they are switched off for the time being."""
+    usual = model.config._attn_implementation
+    before = [(m, set(m._forward_hooks), _HOOKS_INSTALLED in vars(m)) for m in model.modules()]
+    with no_warnings():
+        model.set_attn_implementation("eager")
+    try:
+        yield
+    finally:
+        with no_warnings():
+            model.set_attn_implementation(usual)
+        # To record outputs, transformers installs hooks for good, and they can't be pickled.
+        for module, hooks, installed in before:
+            for key in module._forward_hooks.keys() - hooks:
+                del module._forward_hooks[key]
+            if not installed:
+                vars(module).pop(_HOOKS_INSTALLED, None)
+
+
+def last_attention(outputs: Any, length: int) -> Tensor:
+    """[row, from, to]: the last layer's weights, as the mean of its heads."""
+    layers = getattr(outputs, "attentions", None)
+    weights: Tensor | None = layers[-1] if layers else None
+    if (
+        weights is None
+        # Longformer's are laid out by their place in a window.
+        or hasattr(outputs, "global_attentions")
+        or weights.shape[2:] != (length, length)
+        # Some give their scores before the softmax.
+        or weights.min() < 0
+        or weights.sum(dim=-1).max() > 1.01
+    ):
+        raise no_attention()
+    return weights.detach().mean(dim=1)
+
+
+def no_attention() -> AbsaError:
+    return AbsaError(
+        "this model gives no attention weights between its tokens. Use another method."
+    )

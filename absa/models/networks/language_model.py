@@ -1,0 +1,68 @@
+"""A language model as a classifier: its logits are the log-probabilities of whole answers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from absa.models.networks.huggingface import HuggingFaceNetwork
+from absa.models.networks.internals import no_attention
+from absa.models.tokens.batching import Batch
+
+
+class LanguageModel(HuggingFaceNetwork):
+    def __init__(
+        self, model: Any, tokenizer: Any, answers: Sequence[tuple[int, ...]], *, borrowed: bool
+    ) -> None:
+        super().__init__(model, tokenizer, borrowed=borrowed)
+        # As in `generate`, a prompt has no segments.
+        self._segments = False
+        self._answers = answers
+        # One pass scores every answer that, but for its last token, starts what it was given.
+        starts = sorted((answer[:-1] for answer in answers), key=len, reverse=True)
+        self._passes = [next(s for s in starts if s[: len(a) - 1] == a[:-1]) for a in answers]
+
+    def token_limit(self, tokenizer: Any, wanted: int | None = None) -> int:
+        added = 0 if self.config.is_encoder_decoder else max(map(len, self._passes))
+        return super().token_limit(tokenizer, wanted) - added
+
+    def _logits(self, batch: Batch, embedded: Tensor | None) -> Tensor:
+        next_token = {
+            start: self._continued(batch, embedded, start).logits[:, -len(start) - 1 :]
+            for start in dict.fromkeys(self._passes)
+        }
+        chances = {start: logits.float().log_softmax(-1) for start, logits in next_token.items()}
+        scores = [
+            chances[start][:, range(len(answer)), answer].sum(dim=1)
+            for answer, start in zip(self._answers, self._passes, strict=True)
+        ]
+        return torch.stack(scores, dim=1)
+
+    def _attention(self, batch: Batch, embedded: Tensor | None) -> Tensor:
+        """From the position that gives the answer's first token."""
+        outputs = self._continued(
+            batch, embedded, (), output_attentions=True, output_hidden_states=True
+        )
+        length = batch.ids.shape[1]
+        if not self.config.is_encoder_decoder:
+            return self._attention_into(outputs.logits[:, -1, self._answers[0][0]], outputs, length)
+        if not outputs.cross_attentions or outputs.cross_attentions[-1].shape[-1] != length:
+            raise no_attention()
+        weights: Tensor = outputs.cross_attentions[-1].mean(dim=1)[:, -1]
+        return weights
+
+    def _continued(
+        self, batch: Batch, embedded: Tensor | None, start: tuple[int, ...], **options: Any
+    ) -> Any:
+        """The model's outputs for the prompt and the start of an answer."""
+        if self.config.is_encoder_decoder:
+            given = batch.ids.new_tensor([self.config.decoder_start_token_id, *start])
+            options["decoder_input_ids"] = given.repeat(len(batch.ids), 1)
+        else:
+            ids = torch.cat([batch.ids, batch.ids.new_tensor(start).repeat(len(batch.ids), 1)], 1)
+            batch = Batch(ids, torch.zeros_like(ids), torch.ones_like(ids, dtype=torch.bool))
+        if "logits_to_keep" in self._accepted:
+            # A logit for every position and token would take more memory than the model.
+            options["logits_to_keep"] = len(start) + 1
+        return self._run(batch, embedded, return_dict=True, **options)

@@ -1,0 +1,96 @@
+"""Slots for a model from elsewhere: unmasked, they are what its own tokenizer gives."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any, Self
+
+from absa.models.classifier import ModelError
+from absa.models.tokens.clusters import Frame, Token, clusters, lay_out, words_of
+from absa.models.tokens.encoding import Encoder
+from absa.models.tokens.question import ask
+from absa.models.tokens.slots import Slots
+from absa.records import Example, Span
+from absa.settings.models import InputSettings
+
+# As a model's own users would ask it: the text as written, and an aspect as the second of a pair.
+AS_PUBLISHED = InputSettings(pre_split=False, question_first=False, overlong="cut")
+
+
+class PublishedEncoder(Encoder):
+    """`tokenizer(text, question, truncation=strategy)`. A word that is cut in two is seen."""
+
+    def __init__(
+        self, tokenizer: Any, settings: InputSettings, limit: int, strategy: str = "longest_first"
+    ) -> None:
+        super().__init__(tokenizer, settings, limit)
+        self._control_ids = set()
+        self._tokenizer.encode_special_tokens = tokenizer.split_special_tokens
+        self._side, self._strategy = tokenizer.truncation_side, strategy
+        self._input_names = list(tokenizer.model_input_names)
+        self._question: Callable[[Example], str | None] = partial(ask, settings.question)
+
+    def asking(self, question: Callable[[Example], str]) -> Self:
+        """With another question, and without another copy of the tokenizer."""
+        other = copy(self)
+        other._question = question
+        other.slots = lru_cache(maxsize=16384)(other._slots)
+        return other
+
+    def described(self) -> list[object]:
+        own = [self._side, self._strategy, self._tokenizer.encode_special_tokens, self._input_names]
+        return [*super().described(), *own]
+
+    def _slots(self, example: Example) -> Slots:
+        text, offsets = self._text(example)
+        question = self._question(example) or None
+        with self._truncating(example):
+            frame, tokens = self._encoded(text, question)
+            if not tokens:
+                # Invisible characters may have none. A text that has shows where they would go.
+                whole, usual = frame.before, self._frame(question)
+                last = self.settings.question_first
+                at = len(whole) - len(usual.after) if last else len(usual.before)
+                frame = Frame(whole[:at], whole[at:], usual.segment)
+        seen = range(len(offsets))
+        full = len(frame.before) + len(tokens) + len(frame.after) >= self.limit
+        if (full or not tokens) and len(tokens) < len(self._tokens(text)):
+            if not tokens:
+                raise ModelError(f"{example.id}: none of it fits in {self.limit} tokens.")
+            if self._side == "left":
+                seen = seen[words_of(tokens[0], offsets).start :]
+                offsets = clipped(offsets, tokens[0].span[0], len(text))
+            else:
+                seen = seen[: words_of(tokens[-1], offsets).stop]
+                offsets = clipped(offsets, 0, tokens[-1].span[1])
+        return self._laid_out(frame, tokens, text, offsets, seen, self._unknown_id)
+
+    def _laid_out(
+        self,
+        frame: Frame,
+        tokens: Sequence[Token],
+        text: str,
+        offsets: Sequence[Span],
+        seen: range,
+        empty_id: int | None,
+    ) -> Slots:
+        body = clusters(tokens, offsets[seen.start : seen.stop], partial(self._alone, text))
+        slots = lay_out(frame, list(body), self._mask_id, empty_id)
+        return replace(slots, first_word=seen.start, limit=self.limit, side=self._side)
+
+    @contextmanager
+    def _truncating(self, example: Example) -> Iterator[None]:
+        self._tokenizer.enable_truncation(self.limit, strategy=self._strategy, direction=self._side)
+        try:
+            yield
+        except Exception as error:
+            raise ModelError.from_cause(f"{example.id}: the tokenizer", error) from error
+        finally:
+            self._tokenizer.no_truncation()
+
+
+def clipped(offsets: Sequence[Span], low: int, high: int) -> list[Span]:
+    """The part of each word that lies between two characters, which may be none."""
+    return [(min(max(start, low), high), min(max(end, low), high)) for start, end in offsets]

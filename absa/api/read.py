@@ -3,37 +3,74 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from absa.base.errors import AbsaError
-from absa.data.readers import read_file
+from absa.data.examples import Examples, warn_of
+from absa.data.labels import renaming
+from absa.data.readers import read_file, read_frame
 from absa.data.reading import ReadOptions
-from absa.records import Example
-
-if TYPE_CHECKING:
-    pass
+from absa.data.tabular import frames
 
 
 def read(
-    path: str | PathLike[str],
+    path: str | PathLike[str] | Any,
     *,
     format: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    label_map: Mapping[Any, str] | None = None,
+    columns: Mapping[str, str | None] | None = None,
+    label_map: Mapping[Any, Any] | None = None,
     domain: str | None = None,
     rationales: Sequence[str | PathLike[str]] = (),
-) -> list[Example]:
-    """Read a file of texts, with human rationales from other files if any are given."""
+) -> Examples:
+    """Read texts, with their labels and human rationales, as `absa convert` does.
+
+    Args:
+        path: A file, a pandas frame or a Hugging Face dataset.
+        format: The file's format, if it is not recognised.
+        encoding: Such as "cp1252" or "gbk", for a file that is not Unicode.
+        sheet: The name of a workbook's sheet.
+        columns: For a field, the column that holds it. None leaves the field unread.
+        label_map: For a label of the file, its new name. None means no label.
+        domain: For the examples that name none.
+        rationales: Research files to take human rationales from.
+
+    Returns:
+        A list of `Example`. Its `notes` say how the input was read, and its `counts` how much.
+        Whatever was left out or read under an assumption also raises a warning.
+
+    Example:
+        >>> examples = absa.read("reviews.csv", label_map={0: "negative", 1: "positive"})
+    """
     if isinstance(rationales, str | PathLike):
         raise AbsaError(f"rationales takes a list of files, as in [{str(rationales)!r}].")
     options = ReadOptions(
         format=format,
         encoding=encoding,
-        sheet=sheet,
-        columns=columns or {},
-        label_map={str(old): str(new or "") for old, new in (label_map or {}).items()},
-        domain=domain,
+        sheet=None if sheet is None else str(sheet),
+        columns=dict(_strings("columns", columns)),
+        label_map=renaming(_strings("label_map", label_map)),
+        domain=None if domain is None else str(domain),
     )
-    return read_file(Path(path), options, [Path(each) for each in rationales]).examples
+    if isinstance(path, str | PathLike):
+        name = str(path)
+        reading = read_file(Path(path), options, [Path(each) for each in rationales])
+    elif not frames.is_frame(path):
+        raise AbsaError(
+            "absa.read takes the path of a file, a pandas frame or one split of a dataset, "
+            f"not a {type(path).__name__}."
+        )
+    elif rationales:
+        raise AbsaError("`rationales` is for files. Put a frame's in a column named rationale.")
+    else:
+        name, reading = frames.name_of(path), read_frame(path, options)
+    warn_of(reading, name, stacklevel=2)
+    return Examples.of(reading, name)
+
+
+def _strings(name: str, given: Mapping[Any, Any] | None) -> list[tuple[str, str]]:
+    """Only None is nothing: 0 and False are labels, and 0 may be a column."""
+    if not isinstance(given, Mapping | None):
+        raise AbsaError(f"{name} takes a dict, not a {type(given).__name__}.")
+    return [(str(key), "" if new is None else str(new)) for key, new in (given or {}).items()]

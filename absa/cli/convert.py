@@ -1,10 +1,10 @@
 """Print a file of texts as JSON lines, as it is understood."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from absa.base.terminal import json_line, show
 from absa.cli import reading_flags
 
 
@@ -15,4 +15,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     for example in reading_flags.read(arguments.file, arguments).examples:
-        print(json.dumps(asdict(example), ensure_ascii=False))
+        show(json_line(asdict(example)))

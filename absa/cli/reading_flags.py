@@ -1,28 +1,40 @@
 """The flags that say how to read a file."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from absa.base.progress import say
+from absa.base.errors import AbsaError
+from absa.base.terminal import say
 from absa.cli.values import pair, pairs
+from absa.data.examples import Examples
+from absa.data.labels import renaming
+from absa.data.readers import READERS, read_file
+from absa.data.reading import Reading, ReadOptions
+from absa.data.tabular.columns import SYNONYMS
 
-if TYPE_CHECKING:
-    from absa.data.reading import Reading, ReadOptions
+
+class _Once(Action):
+    """By default, a second value would replace the first in silence."""
+
+    def __call__(self, _: Any, arguments: Namespace, value: Any, flag: Any = None) -> None:
+        if getattr(arguments, self.dest) not in (None, value):
+            raise ArgumentError(self, "given twice. Keep one")
+        setattr(arguments, self.dest, value)
 
 
 def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
     add = parser.add_argument_group("reading a file").add_argument
-    add("--format", help="csv, xlsx, json, text or a research format (default: detected)")
-    add("--encoding", help="such as cp1252 or gbk (default: Unicode)")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--format", action=_Once, help=f"one of {', '.join(sorted(READERS))} (default: detected)")
+    add("--encoding", action=_Once, help="such as cp1252 or gbk (default: Unicode)")
+    add("--sheet", action=_Once, metavar="NAME", help="the sheet of a workbook")
     add(
         "--column",
         type=pair,
         action="append",
         default=[],
         metavar="FIELD=NAME",
-        help="the column of the text, label, aspect, target, rationale, domain or id; "
+        help=f"the column of a field ({', '.join(SYNONYMS)}); "
         "no name leaves it unread; can be repeated",
     )
     add(
@@ -33,7 +45,7 @@ def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
         metavar="OLD=NEW,...",
         help="rename the file's labels, as in 0=negative,1=positive",
     )
-    add("--domain", help="the domain of the examples that name none")
+    add("--domain", action=_Once, help="the domain of the examples that name none")
     if rationales:
         add(
             "--rationales",
@@ -45,25 +57,35 @@ def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
         )
 
 
-def read_options(arguments: Namespace) -> "ReadOptions":
-    from absa.data.reading import ReadOptions
-
+def read_options(arguments: Namespace) -> ReadOptions:
+    columns: dict[str, str] = {}
+    for field, name in arguments.column:
+        if columns.setdefault(field, name) != name:
+            raise AbsaError(
+                f"--column names the {field} twice, as '{columns[field]}' and '{name}'. Keep one."
+            )
     return ReadOptions(
         format=arguments.format,
         encoding=arguments.encoding,
         sheet=arguments.sheet,
-        columns=dict(arguments.column),
-        label_map=dict(arguments.label_map),
+        columns=columns,
+        label_map=renaming(arguments.label_map),
         domain=arguments.domain,
     )
 
 
-def read(path: Path, arguments: Namespace) -> "Reading":
-    from absa.data.readers import read_file
+def refuse_without_file(arguments: Namespace) -> None:
+    """For a command that was given no file. The domain is not here: typed texts can have one."""
+    for name in ("format", "encoding", "sheet", "column", "label_map", "rationales"):
+        if getattr(arguments, name, None):
+            flag = "--" + name.replace("_", "-")
+            raise AbsaError(f"{flag} says how to read a file, and none is given. Remove it.")
 
+
+def read(path: Path, arguments: Namespace) -> Reading:
     reading = read_file(path, read_options(arguments), arguments.rationales)
-    for note in reading.notes:
-        say(f"{path}: {note}.")
+    for note in Examples.of(reading, str(path)).notes:
+        say(note)
     counts = (f"{name.replace('_', ' ')}: {n}" for name, n in sorted(reading.counts.items()))
     say(f"{path}: {'; '.join(counts)}")
     return reading

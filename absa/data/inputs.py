@@ -1,61 +1,133 @@
 """From what a user passes to examples, with their labels in the model's spelling."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from typing import Any
 
 from absa.base.errors import AbsaError
+from absa.data.bad_rows import BadRow, RowError, refuse, short, some
+from absa.data.examples import Examples, warn_of
 from absa.data.labels import label_key
 from absa.data.limits import check_characters, checked_words
+from absa.data.readers import read_frame
+from absa.data.reading import ReadOptions
+from absa.data.tabular import frames
 from absa.data.words import words_at
 from absa.records import Example
 
+OneOrEach = str | Iterable[str | None] | None
 
-def as_examples(
-    given: str | Example | Iterable[str | Example], aspect: str | None, domain: str | None
-) -> list[Example]:
-    """`aspect` and `domain` go to the examples that have none of their own."""
-    for name, value in (("aspect", aspect), ("domain", domain)):
-        if not isinstance(value, str | None):
-            raise AbsaError(f"{name} must be one string, not {value!r}.")
-        check_characters(value or "", f"the {name}")
+
+def as_examples(given: Any, aspect: OneOrEach, domain: OneOrEach) -> Examples:
+    """From a text, an example, a list of either, a pandas frame or a Hugging Face dataset.
+
+    `aspect` and `domain` go to the examples that have none of their own: one string for all, or a
+    list with an entry for each text or row.
+    """
+    if frames.is_frame(given):
+        name = frames.name_of(given)
+        try:
+            reading = read_frame(given, ReadOptions())
+        except AbsaError as error:
+            raise AbsaError(
+                f"{error}\nTo name its columns, pass absa.read(table, columns={{...}}) instead."
+            ) from error
+        warn_of(reading, name, stacklevel=3)
+        examples, count = Examples.of(reading, name), len(given)
+        # A blank row gives no example, but has its entry in a list.
+        places = [reading.rows[example.id] - 1 for example in examples]
+    else:
+        examples = _listed(given)
+        count, places = len(examples), list(range(len(examples)))
+    aspects = _each("aspect", aspect, [e.aspect for e in examples], places, count)
+    domains = _each("domain", domain, [e.domain for e in examples], places, count)
+    both = zip(examples, aspects, domains, strict=True)
+    return Examples.like(examples, (replace(e, aspect=a, domain=d) for e, a, d in both))
+
+
+def _listed(given: Any) -> Examples:
     # Going through a table or a map would explain the names of its columns.
     if isinstance(given, Mapping) or hasattr(given, "columns"):
         raise AbsaError(
-            "give a list of texts, such as one column of this table, or absa.read(FILE)."
+            "give a list of texts, a pandas frame, one split of a dataset, or absa.read(FILE)."
         )
     items = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    examples = [_example(item, str(number)) for number, item in enumerate(items, start=1)]
+    examples, bad = [], []
+    for number, item in enumerate(items, start=1):
+        try:
+            examples.append(_example(item, str(number)))
+        except RowError as error:
+            bad.append(BadRow(f"text {number}", error.problem, error.hint))
+    refuse("", bad)
     if not examples:
         raise AbsaError("there is no text to explain.")
-    return [
-        replace(e, aspect=e.aspect or aspect or None, domain=e.domain or domain or None)
-        for e in examples
-    ]
+    return Examples.like(given, examples)
 
 
 def _example(item: object, name: str) -> Example:
     if isinstance(item, Example):
         return item
     if not isinstance(item, str):
-        raise AbsaError(
-            f"text {name} is {repr(item)[:60]}. Give strings, or the examples from absa.read(FILE)."
+        raise RowError(
+            f"{short(repr(item))} is not a text",
+            "Give strings, or the examples from absa.read(FILE).",
         )
     text = str(item)
-    offsets = checked_words(text, f"text {name}")
+    offsets = checked_words(text)
     return Example(
         id=name, text=text, words=words_at(text, offsets), offsets=offsets, sentence=name
     )
 
 
-def with_model_labels(examples: Sequence[Example], labels: Sequence[str]) -> list[Example]:
+def _each(
+    name: str, given: OneOrEach, own: Sequence[str | None], places: Sequence[int], count: int
+) -> list[str | None]:
+    """A value for each example. `places` are those of the examples among `count` texts."""
+    if isinstance(given, str | None):
+        default = _string(name, given)
+        return [each or default for each in own]
+    # A map would give its keys, and a set has no order.
+    if isinstance(given, Mapping | Set) or not isinstance(given, Iterable):
+        raise AbsaError(
+            f"{name} must be one string, or a list with one for each text, "
+            f"not {short(repr(given))}."
+        )
+    values = [_string(name, frames.plain(value)) for value in given]
+    if len(values) != count:
+        raise AbsaError(
+            f"{name} has {len(values)} entries for {count} texts. Give one string for all, or "
+            "one for each text; repeat a text to ask about several of its aspects."
+        )
+    for has, place in zip(own, places, strict=True):
+        if has and (new := values[place]) and new != has:
+            raise AbsaError(
+                f"text {place + 1} has the {name} '{short(has)}', and the list gives it "
+                f"'{short(new)}'. Keep one."
+            )
+    return [has or values[place] for has, place in zip(own, places, strict=True)]
+
+
+def _string(name: str, value: object) -> str | None:
+    if not isinstance(value, str | None):
+        raise AbsaError(f"each {name} must be a string or None, not {short(repr(value))}.")
+    check_characters(value or "", f"the {name}")
+    return value or None
+
+
+def with_model_labels(examples: Sequence[Example], labels: Sequence[str]) -> Examples:
     """Labels are matched by name. Neither a number nor an order is taken to mean anything."""
     spelling = {label_key(label): label for label in labels}
-    unknown = sorted({e.label for e in examples if e.label and label_key(e.label) not in spelling})
+    # An example made by hand may have the label 0.
+    given = ["" if e.label is None else str(e.label) for e in examples]
+    unknown = sorted(label for label in set(given) if label and label_key(label) not in spelling)
     if unknown:
+        first = short(unknown[0])
         raise AbsaError(
-            f"the examples have labels that the model lacks: {', '.join(unknown[:10])}. The model "
-            f"has {', '.join(labels)}. Say which is which with --label-map {unknown[0]}=LABEL,... "
-            f"(`label_map` of absa.read; {unknown[0]}= with nothing after it means no label), or "
+            f"the examples have labels that the model lacks: {some(unknown)}. The model "
+            f"has {', '.join(labels)}. Say which is which with --label-map {first}=LABEL,... "
+            f"(`label_map` of absa.read; {first}= with nothing after it means no label), or "
             "rename the model's with --labels (`labels` of absa.load)."
         )
-    return [replace(e, label=spelling[label_key(e.label)] if e.label else None) for e in examples]
+    spelt = [spelling[label_key(label)] if label else None for label in given]
+    changed = (replace(e, label=label) for e, label in zip(examples, spelt, strict=True))
+    return Examples.like(examples, changed)

@@ -1,9 +1,13 @@
 """When two spellings are one label. A number is never taken to mean a sentiment."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from unicodedata import normalize
 
+from absa.base.errors import AbsaError
+
+SENTIMENTS = frozenset({"negative", "neutral", "positive", "mixed", "conflict"})
+BINARY_LABELS = {"0": "negative", "1": "positive"}
 _IN_FULL = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 
 
@@ -13,8 +17,25 @@ def label_key(label: str) -> str:
     return _IN_FULL.get(key, key)
 
 
+def renaming(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """A label map between keys."""
+    renamed: dict[str, str] = {}
+    for old, new in pairs:
+        if renamed.setdefault(label_key(old), label_key(new)) != label_key(new):
+            raise AbsaError(
+                f"the label map renames '{old}' twice, to '{renamed[label_key(old)]}' and to "
+                f"'{new}'. Keep one."
+            )
+    return renamed
+
+
 def mapped_label(label: str | None, label_map: Mapping[str, str]) -> str | None:
     """A label that is mapped to the empty string is no label."""
     key = label_key(label or "")
-    renamed = {label_key(old): label_key(new) for old, new in label_map.items()}
-    return renamed.get(key, key) or None
+    return renaming(label_map.items()).get(key, key) or None
+
+
+def unless_mapped(names: Mapping[str, str], label_map: Mapping[str, str]) -> dict[str, str]:
+    """A format's own names for its numbers give way to the user's."""
+    mapped = renaming(label_map.items())
+    return {number: name for number, name in names.items() if number not in mapped}

@@ -3,6 +3,7 @@
 import re
 
 from absa.base.errors import AbsaError
+from absa.data.bad_rows import BlankTextError, RowError
 from absa.data.words import split_words
 from absa.records import Span
 
@@ -20,27 +21,30 @@ def check_size(size: int, what: str) -> None:
         )
 
 
-def check_length(count: int, most: int, unit: str, where: str) -> None:
+def check_length(count: int, most: int, unit: str, what: str = "the text") -> None:
     if count > most:
-        raise AbsaError(
-            f"{where}: the text has {count:,} {unit}, and the limit is {most:,}. Split it."
-        )
+        raise RowError(f"{what} has {count:,} {unit}, and the limit is {most:,}", "Split it.")
 
 
-def check_characters(text: str, where: str) -> None:
-    check_length(len(text), MOST_CHARACTERS, "characters", where)
+def check_characters(text: str, what: str = "the text") -> None:
+    check_length(len(text), MOST_CHARACTERS, "characters", what)
     if broken := _HALF_CHARACTER.search(text):
-        raise AbsaError(
-            f"{where}: character {broken.start() + 1} is not valid Unicode "
-            f"({broken[0]!a}), as when an emoji is cut in half. Remove it."
+        raise RowError(
+            f"character {broken.start() + 1} of {what} is not valid Unicode ({broken[0]!a}), "
+            "as when an emoji is cut in half",
+            "Remove it.",
         )
 
 
-def checked_words(text: str, where: str) -> tuple[Span, ...]:
+def check_filled(text: str, what: str = "the text") -> None:
+    if not text.strip():
+        raise BlankTextError(f"{what} is empty", "Fill it in or remove it.")
+
+
+def checked_words(text: str, what: str = "the text") -> tuple[Span, ...]:
     """The offsets of a user's text, which must have at least one word."""
-    check_characters(text, where)
+    check_characters(text, what)
     offsets = split_words(text)
-    if not offsets:
-        raise AbsaError(f"{where}: the text is empty. Fill it in or remove it.")
-    check_length(len(offsets), MOST_WORDS, "words", where)
+    check_filled(text if offsets else "", what)
+    check_length(len(offsets), MOST_WORDS, "words", what)
     return offsets

@@ -13,11 +13,6 @@ TEST = "test"
 # The training examples that selectors learn from.
 FITTING = "fitting"
 
-Format = Literal[
-    "csv", "xlsx", "json", "text", "semeval", "aio", "asqp", "acos",
-    "aste", "bio", "benchmark", "chnsenticorp", "jakobsen", "sst2", "sst-trees", "zhijiang",
-]  # fmt: skip
-
 
 def _tracked(name: str) -> str:
     path = PurePosixPath(name)
@@ -37,7 +32,8 @@ Label = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) i
 
 class Source(Section):
     file: FileName
-    format: Format | None = None
+    # Checked when the file is read, against the table of readers.
+    format: str | None = None
     encoding: str | None = None
     domain: str | None = None
     # For the examples that name none.

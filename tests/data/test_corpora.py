@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from absa.settings.loading import load_params
+from absa.study.params import load_params
 from absa.study.prepare import dev_split, function_words, prepare_sets
 from helpers import ROOT
 

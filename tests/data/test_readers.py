@@ -1,156 +1,131 @@
+"""Choosing a reader, the options of all of them, and what is said about a file."""
+
 import json
 import subprocess
 import sys
+import warnings
+from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
 
 import absa
-from absa.data.readers import read_file
+from absa.cli import reading_flags
+from absa.data.readers import options_for_each
 from absa.data.reading import ReadOptions
-from helpers import SAMPLES, quoted
+from helpers import SAMPLES
 
-XML = SAMPLES / "semeval16.xml"
-ABSA = Path(sys.executable).with_name("absa")
-
-
-def phrases(examples):
-    return [[quoted(e, rationale) for rationale in e.rationales] for e in examples]
+TABLE = "text,label\nWarm scones,pos\nLong wait,neg\n"
 
 
-def test_semeval_is_ordered_by_review_as_a_string_then_by_number():
-    reading = read_file(XML, ReadOptions())
-    assert [(e.id, e.label, quoted(e, e.target)) for e in reading.examples] == [
-        ("10:0:0", "neutral", ""),
-        ("2:2:0", "positive", "noodles"),
-        ("2:2:1", "positive", "dumplings"),
-        ("2:2:2", "negative", "owner"),
-        ("2:10:0", "positive", "broth"),
-    ]
-    assert reading.counts == {"sentences": 4, "sentences_without_opinion": 1, "opinions": 5}
+def parsed(*arguments):
+    reading_flags.add_reading(parser := ArgumentParser())
+    return parser.parse_args(arguments)
 
 
-def test_semeval_2014_has_terms_and_categories():
-    path = SAMPLES / "semeval14.xml"
-    assert [(e.aspect, e.label, quoted(e, e.target)) for e in absa.read(path)] == [
-        ("rye bread", "conflict", "rye bread"),
-        ("food", "positive", ""),
-        ("stools", "negative", "stools"),
-    ]
-    counts = read_file(path, ReadOptions(aspects="terms")).counts
-    assert (counts["opinions"], counts["opinions_of_other_subtask"]) == (2, 1)
-    assert counts["targets_with_wrong_offsets"] == 1
-
-
-def test_aio_brings_its_own_words_with_offsets_into_the_xml_text():
-    examples = absa.read(XML, rationales=[SAMPLES / "semeval16.aio"])
-    assert phrases(examples) == [
-        [""],
-        ["Silky"],
-        ["crisp"],
-        ["was n't welcomming"],
-        ["can not fault -EMTCN01-"],
-    ]
-    last = examples[-1]
-    assert [last.text[a:b] for a, b in last.offsets] == [
-        "Can",
-        "not",
-        "fault",
-        "the",
-        "broth",
-        ":)",
-    ]
-    assert quoted(last, last.target) == "broth"
+@pytest.mark.parametrize("name", ["a.xml.csv", "a.XML.txt", "a.dat", "a"])
+def test_a_table_is_known_by_its_header(read, name):
+    assert [e.label for e in read(name, TABLE)] == ["positive", "negative"]
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "message"),
+    ("name", "options", "message"),
     [
-        ("\n\ncan\tI", "\ncan\tI", "4 blocks for 5 opinions"),
-        ("Lunch", "Dinner", "block 1: .* is not the text of opinion 10:0:0"),
-        ("Lunch\tO", "Lunch\tB", "line 1: expected a word and I or O"),
+        ("a.bin", {}, "not recognised. Name it with --format"),
+        ("a.xls", {}, "Save it as .xlsx"),
+        ("a.txt", {"format": "three-lines"}, "Did you mean 'three-line'"),
+        ("a.txt", {"rationales": "a.aio"}, "takes a list"),
+        ("a.txt", {"label_map": ["a"]}, "takes a dict"),
+        ("a.txt", {"label_map": {"pos": "a", "Positive": "b"}}, "renames 'Positive' twice"),
+        ("a.csv", {"columns": {"lable": "a"}}, "Did you mean 'label'"),
     ],
 )
-def test_an_aio_file_that_does_not_fit_is_refused(tmp_path, old, new, message):
-    path = tmp_path / "bad.aio"
-    path.write_text((SAMPLES / "semeval16.aio").read_text().replace(old, new))
+def test_a_wrong_name_or_option_is_refused(read, name, options, message):
     with pytest.raises(absa.AbsaError, match=message):
-        absa.read(XML, rationales=[path])
-
-
-def test_asqp_takes_the_occurrence_nearest_the_target():
-    reading = read_file(SAMPLES / "asqp.txt", ReadOptions())
-    cake, drinks = reading.examples[-2:]
-    assert (cake.aspect, cake.rationales) == ("FOOD#STYLE_OPTIONS", ((7,),))
-    assert drinks.rationales == ()
-    assert reading.counts["phrases_found_twice"] == reading.counts["phrases_not_found"] == 1
-
-
-def test_phrases_align_by_target_across_a_corrected_typo_and_acos_fills_the_gaps():
-    reading = read_file(XML, ReadOptions(), [SAMPLES / "asqp.txt", SAMPLES / "acos.tsv"])
-    assert phrases(reading.examples) == [
-        [],
-        ["Silky"],
-        ["crisp"],
-        ["was n't welcomming"],
-        ["Cannot fault"],
-    ]
-    assert reading.counts["asqp_sentences_matched_fuzzily"] == 1
-    assert reading.counts["asqp_sentences_unaligned"] == 1
-    assert reading.counts["asqp_quadruples_unaligned"] == 2
-    assert reading.counts["acos_opinions_given_a_phrase"] == 1
-
-
-def test_phrases_of_another_corpus_are_refused():
-    with pytest.raises(absa.AbsaError, match="matches none"):
-        absa.read(SAMPLES / "semeval14.xml", rationales=[SAMPLES / "asqp.txt"])
-
-
-def test_csv_tells_an_empty_rationale_from_a_missing_one():
-    examples = absa.read(SAMPLES / "reviews.csv")
-    assert phrases(examples) == [["Lovely"], ["was n't moving"], [""], ["cold stale"], []]
-    assert [example.sentence for example in examples] == ["2", "2", "4", "5", "6"]
+        read(name, "what is this", **options)
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "message"),
+    ("label_map", "labels"),
     [
-        ("a.csv", "text,label\nfine,positive\n ,negative\n", "row 3: the text is empty"),
-        ("a.csv", "text,rationale\nfine,good\n", "row 2: the rationale 'good' is not in the text"),
-        ("a.csv", "text,label\nfine, really,positive\n", "row 2: 3 cells under 2 columns"),
-        ("a.csv", 'text,label\n"fine,positive\n', "Check its quotes"),
-        ("a.csv", "id,text\n1,fine\n1,good\n", "row 3: the id '1' is used twice"),
-        ("a.csv", "stars,label\n5,positive\n", "no column"),
-        ("a.csv", "text,label\n", "no examples"),
-        ("a.xml", "<Reviews><Review>", "not well-formed"),
-        ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "entities"),
-        ("a.txt", "fine####[['a', 'b']]", "line 1: expected"),
-        ("a.tsv", "fine\t0,1 A#B 2 0,9", "line 1: expected"),
-        ("a.bin", "what is this", "--format"),
+        ({"neg": 0, "pos": 1}, ["1", "0"]),
+        ({"neg": False, "pos": True}, ["true", "false"]),
+        ({"neg": None, "pos": ""}, [None, None]),
+        ({"neg": "pos", "pos": "neg"}, ["negative", "positive"]),
     ],
 )
-def test_bad_files_get_a_message_with_the_place(tmp_path, name, content, message):
-    (tmp_path / name).write_text(content)
-    with pytest.raises(absa.AbsaError, match=message):
-        absa.read(tmp_path / name)
+def test_only_none_and_the_empty_string_mean_no_label(read, label_map, labels):
+    assert [e.label for e in read("a.csv", TABLE, label_map=label_map)] == labels
 
 
-@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.*")), ids=lambda path: path.name)
-def test_convert_prints_each_example_as_a_line(path):
-    done = subprocess.run(
-        [ABSA, "convert", path], capture_output=True, check=True, encoding="utf-8"
-    )
-    rows = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [row["id"] for row in rows] == [example.id for example in absa.read(path)]
-    for row in rows:
-        assert {"id", "text", "words", "offsets", "aspect", "label", "rationales"} <= row.keys()
-        assert [row["text"][a:b] for a, b in row["offsets"]] == row["words"]
-    assert f"opinions: {len(rows)}" in done.stderr
+def test_a_label_map_that_renames_nothing_is_named(read):
+    [note] = read("a.csv", TABLE, label_map={0: "negative"}).notes
+    assert "renames 0, but the labels found are: negative, positive" in note
 
 
-def test_a_mistake_is_one_message_and_status_2(tmp_path):
-    done = subprocess.run(
-        [ABSA, "convert", "gone.csv"], capture_output=True, text=True, cwd=tmp_path
-    )
+def test_only_what_is_left_out_raises_a_warning_and_at_the_callers_line(saved):
+    path = saved("a.csv", "review,stars\nWarm scones,5\n,1\n")
+    with warnings.catch_warnings(record=True, action="always") as raised:
+        found = absa.read(path)
+    said = ["the text is read from 'review'", "not read: stars", "blank texts skipped: 1 (row 3)"]
+    assert found.notes == [f"{path}: {note}." for note in said]
+    assert [(str(w.message), w.filename) for w in raised] == [
+        (n, __file__) for n in found.notes[1:]
+    ]
+
+
+def test_one_message_lists_the_bad_rows_and_gives_a_hint_once(read):
+    rows = ["text,rationale", "fine,fine", "a,b,c", *["fine,good"] * 500]
+    with pytest.raises(absa.AbsaError) as caught:
+        read("a.csv", "\n".join(rows))
+    message = str(caught.value)
+    assert "has 501 problems:\n  row 3: 3 cells under 2 columns.\n  row 4: the rationale" in message
+    assert "Also row 13, row 14" in message
+    assert message.count("Copy its words") == 1
+    assert len(message) < 1500
+
+
+def test_escape_codes_in_a_file_stay_text(saved, capsys):
+    path = saved("a.csv", 'text,"\x1b[2J\nx"\nfine,1\n')
+    reading_flags.read(path, parsed())
+    assert capsys.readouterr().err.startswith(f"{path}: not read: \\u001b[2J x.\n")
+
+
+def test_options_for_several_files_go_to_those_that_use_them(saved):
+    paths = [saved("a.csv", TABLE), SAMPLES / "semeval14.xml"]
+    given = ReadOptions(encoding="cp1252", columns={"aspect": ""})
+    assert options_for_each(paths, given) == [given, ReadOptions(encoding="cp1252")]
+    with pytest.raises(absa.AbsaError, match="no use for --sheet"):
+        options_for_each(paths, ReadOptions(sheet="a"))
+
+
+def test_no_flag_is_dropped():
+    options = reading_flags.read_options(parsed("--label-map", "0=neg", "--label-map", "1=pos"))
+    assert options.label_map == {"0": "negative", "1": "positive"}
+    for twice in (["--column", "text=a", "--column", "text=b"], ["--label-map", "0=a,0=b"]):
+        with pytest.raises(absa.AbsaError, match="twice"):
+            reading_flags.read_options(parsed(*twice))
+    for flag in vars(parsed()).keys() - {"domain"}:
+        flag = "--" + flag.replace("_", "-")
+        with pytest.raises(absa.AbsaError, match=f"{flag} says how to read a file"):
+            reading_flags.refuse_without_file(parsed(flag, "a=b"))
+
+
+@pytest.mark.parametrize("flag", ["--format", "--encoding", "--sheet", "--domain"])
+def test_a_flag_of_one_value_cannot_be_given_two(flag, capsys):
+    with pytest.raises(SystemExit):
+        parsed(flag, "a", flag, "b")
+    assert "given twice" in capsys.readouterr().err
+
+
+def test_the_installed_command(saved, tmp_path):
+    def convert(name):
+        command = [Path(sys.executable).with_name("absa"), "convert", name]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path)
+
+    done = convert(saved("a.txt", "café\x9b2J\u2028好").name)
+    assert "café\\u009b2J\\u2028好" in done.stdout
+    assert json.loads(done.stdout)["text"] == "café\x9b2J\u2028好"
+    done = convert("gone.csv")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == "absa: gone.csv cannot be read: No such file or directory.\n"

@@ -5,7 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.data.reading import Reading, ReadOptions, numbered_lines, read_text
+from absa.data.bad_rows import BadRow, short
+from absa.data.files import numbered_lines, read_text
+from absa.data.reader import Preview, Reader
+from absa.data.reading import Reading, ReadOptions
 from absa.data.words import overlapping, split_at_spaces
 from absa.records import Example, Span
 
@@ -13,8 +16,14 @@ from absa.records import Example, Span
 _SPELT_IN_XML = {"-EMTCN01-": ":)", "can": "Can"}
 
 
-def read_aio(path: Path, options: ReadOptions) -> Reading:
+def _recognises(file: Preview) -> bool:
+    tagged = all(line.split()[1:] in (["I"], ["O"]) for line in file.lines or [""])
+    return file.suffix == ".aio" or tagged
+
+
+def _read(path: Path, options: ReadOptions) -> Reading:
     """One example a block, with a rationale but no aspect or label: those are in the XML."""
+    reading = Reading()
     blocks: list[list[list[str]]] = [[]]
     for number, line in numbered_lines(read_text(path, options.encoding)):
         fields = line.split()
@@ -23,8 +32,8 @@ def read_aio(path: Path, options: ReadOptions) -> Reading:
         elif len(fields) == 2 and fields[1] in ("I", "O"):
             blocks[-1].append(fields)
         else:
-            raise AbsaError(f"{path}, line {number}: expected a word and I or O, not {line!r}.")
-    reading = Reading()
+            problem = f"expected a word and I or O, not '{short(line)}'"
+            reading.bad_rows.append(BadRow(f"line {number}", problem))
     for number, block in enumerate(filter(None, blocks), start=1):
         words = tuple(word for word, _ in block)
         text = " ".join(words)
@@ -42,25 +51,29 @@ def read_aio(path: Path, options: ReadOptions) -> Reading:
     return reading
 
 
-def attach_aio(opinions: Sequence[Example], blocks: Sequence[Example], path: Path) -> list[Example]:
+def attach(opinions: Sequence[Example], blocks: Sequence[Example], path: Path) -> Reading:
     """Give each opinion its block's rationale and its block's words, as the paper does."""
     if len(blocks) != len(opinions):
         raise AbsaError(
             f"{path} has {len(blocks)} blocks for {len(opinions)} opinions. "
             "Check that it is the file for this domain and split."
         )
-    attached = []
+    attached = Reading()
+    attached.counts["blocks"] = len(blocks)
     for opinion, block in zip(opinions, blocks, strict=True):
         offsets = _locate(block.words, opinion.text)
         if offsets is None:
-            raise AbsaError(
-                f"{path}, block {block.id}: {block.text!r} is not the text of opinion "
-                f"{opinion.id}, {opinion.text!r}. Blocks follow the review ids sorted as strings."
+            problem = (
+                f"'{short(block.text)}' is not the text of opinion {opinion.id}, "
+                f"'{short(opinion.text)}'"
             )
+            hint = "Blocks follow the review ids sorted as strings."
+            attached.bad_rows.append(BadRow(f"block {block.id}", problem, hint))
+            continue
         target = {
             i for word in opinion.target for i in overlapping(offsets, *opinion.offsets[word])
         }
-        attached.append(
+        attached.examples.append(
             replace(
                 opinion,
                 words=block.words,
@@ -85,3 +98,6 @@ def _locate(words: Sequence[str], text: str) -> tuple[Span, ...] | None:
         offsets.append((positions[at], positions[at + len(spelling) - 1] + 1))
         at += len(spelling)
     return tuple(offsets) if at == len(letters) else None
+
+
+READER = Reader(_read, _recognises)

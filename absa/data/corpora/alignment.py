@@ -1,6 +1,6 @@
 """Carrying opinion phrases from one edition of a corpus over to another."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
@@ -15,24 +15,23 @@ _SAME_SENTENCE = 0.9
 
 def attach_phrases(opinions: Sequence[Example], quads: Sequence[Example]) -> Reading:
     """Give each opinion that has no rationale yet the phrases of its quadruples, if any."""
-    counts: Counter[str] = Counter()
-    quads_of = _match_sentences(opinions, quads, counts)
+    reading = Reading()
+    quads_of = _match_sentences(opinions, quads, reading)
     siblings = defaultdict(list)
     for opinion in opinions:
         siblings[opinion.sentence].append(opinion)
-    attached = []
     for opinion in opinions:
         phrase: Indices = ()
         if not opinion.rationales:
             candidates = quads_of.get(text_key(opinion.text), [])
             phrase = _phrase(opinion, siblings[opinion.sentence], candidates)
-        counts["opinions_given_a_phrase"] += bool(phrase)
-        attached.append(replace(opinion, rationales=(phrase,)) if phrase else opinion)
-    return Reading(attached, counts)
+        reading.counts["opinions_given_a_phrase"] += bool(phrase)
+        reading.examples.append(replace(opinion, rationales=(phrase,)) if phrase else opinion)
+    return reading
 
 
 def _match_sentences(
-    opinions: Sequence[Example], quads: Sequence[Example], counts: Counter[str]
+    opinions: Sequence[Example], quads: Sequence[Example], reading: Reading
 ) -> dict[str, list[Example]]:
     opinions_of, quads_of = by_text(opinions), by_text(quads)
     matched = {key: found for key, found in quads_of.items() if key in opinions_of}
@@ -40,15 +39,20 @@ def _match_sentences(
     for key, found in quads_of.items():
         if key not in opinions_of:
             close = get_close_matches(key, free, n=1, cutoff=_SAME_SENTENCE)
-            counts["sentences_matched_fuzzily" if close else "sentences_unaligned"] += 1
+            kind = "sentences_matched_fuzzily" if close else "sentences_unaligned"
+            reading.flag(kind, f"line {found[0].sentence}")
             if close:
                 matched[close[0]] = found
                 free.remove(close[0])
-    counts["quadruples_unaligned"] = len(quads) - sum(
-        any(_same_opinion(opinion, quad) for opinion in opinions_of[key])
+    aligned = {
+        id(quad)
         for key, found in matched.items()
         for quad in found
-    )
+        if any(_same_opinion(opinion, quad) for opinion in opinions_of[key])
+    }
+    for quad in quads:
+        if id(quad) not in aligned:
+            reading.flag("quadruples_unaligned", f"line {quad.sentence}")
     return matched
 
 

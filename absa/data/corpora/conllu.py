@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from absa.base.errors import AbsaError
-from absa.data.reading import numbered_lines, read_text
+from absa.data.files import numbered_lines, read_text
 
 _NO_HEAD = -2
 

@@ -4,10 +4,11 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from absa.base.errors import AbsaError
+from absa.data.bad_rows import RowError, short
 from absa.data.limits import checked_words
+from absa.data.reader import Reader
 from absa.data.reading import Reading, ReadOptions
-from absa.data.tabular.delimited import named_rows
+from absa.data.tabular.delimited import named_rows, separator_for
 from absa.data.words import overlapping, split_at_spaces, words_at
 from absa.records import Example, Indices
 
@@ -15,35 +16,37 @@ from absa.records import Example, Indices
 COLUMNS = ("text_id", "sentence", "original_label", "label", "rationale_binary")
 
 
-def read_jakobsen(path: Path, options: ReadOptions) -> Reading:
+def _read(path: Path, options: ReadOptions) -> Reading:
     """A person's rationale counts only if they gave the sentence its original label."""
     reading = Reading()
     examples: dict[str, Example] = {}
     for number, (name, text, original, label, marks) in named_rows(path, options, COLUMNS, reading):
-        where = f"{path}, row {number}"
-        if name not in examples:
-            offsets = checked_words(text, where)
-            examples[name] = Example(
-                id=name,
-                text=text,
-                words=words_at(text, offsets),
-                offsets=offsets,
-                label=original,
-                domain=options.domain,
-                sentence=name,
-            )
-        example = examples[name]
-        if (example.text, example.label) != (text, original):
-            raise AbsaError(f"{where}: text_id {name} had another sentence or label before.")
-        if label == original:
-            marked = _marked(example, marks, where)
-            examples[name] = replace(example, rationales=(*example.rationales, marked))
-        reading.counts["rationales" if label == original else "rationales_for_another_label"] += 1
+        with reading.row(place := f"row {number}"):
+            if name not in examples:
+                offsets = checked_words(text)
+                examples[name] = Example(
+                    id=name,
+                    text=text,
+                    words=words_at(text, offsets),
+                    offsets=offsets,
+                    label=original,
+                    domain=options.domain,
+                    sentence=name,
+                )
+            example = examples[name]
+            if (example.text, example.label) != (text, original):
+                raise RowError(f"text_id {short(name)} had another sentence or label before")
+            if label == original:
+                marked = _marked(example, marks)
+                examples[name] = replace(example, rationales=(*example.rationales, marked))
+                reading.counts["rationales"] += 1
+            else:
+                reading.flag("rationales_for_another_label", place, "they are not read")
     reading.examples = list(examples.values())
     return reading
 
 
-def _marked(example: Example, marks: str, where: str) -> Indices:
+def _marked(example: Example, marks: str) -> Indices:
     """People marked what lies between spaces, so "dull," has a comma that they did not choose."""
     chunks = split_at_spaces(example.text)
     try:
@@ -51,11 +54,14 @@ def _marked(example: Example, marks: str, where: str) -> Indices:
             span for span, mark in zip(chunks, json.loads(marks), strict=True) if [0, 1].index(mark)
         ]
     except (ValueError, TypeError) as error:
-        raise AbsaError(
-            f"{where}: rationale_binary must list a 0 or 1 for each of the {len(chunks)} words."
+        raise RowError(
+            f"rationale_binary must list a 0 or 1 for each of the {len(chunks)} words"
         ) from error
     marked: list[int] = []
     for span in chosen:
         words = overlapping(example.offsets, *span)
         marked += [i for i in words if any(map(str.isalnum, example.words[i]))] or words
     return tuple(marked)
+
+
+READER = Reader(_read, lambda file: separator_for(file.content, COLUMNS) is not None)

@@ -1,6 +1,6 @@
 """The XML of SemEval 2014 task 4, 2015 task 12 and 2016 task 5."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -8,27 +8,40 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException, ElementTree
 
 from absa.base.errors import AbsaError
-from absa.data.reading import Reading, ReadOptions, read_bytes, read_text
-from absa.data.words import find_phrase, fold, nearest, overlapping, split_words, words_at
+from absa.data.bad_rows import RowError
+from absa.data.files import read_bytes, read_text
+from absa.data.limits import checked_words
+from absa.data.reader import Preview, Reader
+from absa.data.reading import Reading, ReadOptions
+from absa.data.words import find_phrase, fold, nearest, overlapping, words_at
 from absa.records import Example, Indices, Span
 
 
-def read_semeval(path: Path, options: ReadOptions) -> Reading:
+def _recognises(file: Preview) -> bool:
+    """By how it opens: a.xml.csv and a.xml.seg are not XML, and a.xml.gold is."""
+    opening = r"<" if ".xml" in file.path.name.lower() else r"<(\?xml|sentences>|Reviews>)"
+    return file.suffix == ".xml" or re.match(rf"\s*{opening}", file.content) is not None
+
+
+def _read(path: Path, options: ReadOptions) -> Reading:
     """One example an opinion, in the order that .aio files follow."""
     root = _parse(path, options.encoding)
     if root.find("Review/Opinions") is not None:
         raise AbsaError(f"{path} has opinions on whole reviews. Use the subtask 1 (SB1) file.")
     reading = Reading()
     seen = set()
-    for sentence in sorted(root.iter("sentence"), key=_order):
-        name = sentence.get("id")
-        if name is None or name in seen:
-            raise AbsaError(f"{path}: a sentence's id is missing or repeated ({name}).")
-        seen.add(name)
-        examples = list(_opinions(sentence, name, path, options, reading.counts))
-        reading.counts["sentences"] += 1
-        reading.counts["sentences_without_opinion"] += not examples
-        reading.examples += examples
+    numbered = enumerate(root.iter("sentence"), start=1)
+    for number, sentence in sorted(numbered, key=lambda pair: _order(pair[1])):
+        name = sentence.get("id") or str(number)
+        with reading.row(place := f"sentence {name}"):
+            if name in seen:
+                raise RowError("its id is used twice", "Give each sentence its own, or none.")
+            seen.add(name)
+            examples = list(_opinions(sentence, name, options, reading))
+            reading.counts["sentences"] += 1
+            if not examples:
+                reading.flag("sentences_without_opinion", place, "they give no example")
+            reading.examples += examples
     return reading
 
 
@@ -51,18 +64,16 @@ def _order(sentence: Element) -> tuple[str, int]:
 
 
 def _opinions(
-    sentence: Element, name: str, path: Path, options: ReadOptions, counts: Counter[str]
+    sentence: Element, name: str, options: ReadOptions, reading: Reading
 ) -> Iterator[Example]:
     text = sentence.findtext("text") or ""
-    offsets = split_words(text)
+    offsets = checked_words(text)
     unwanted = {"terms": "aspectCategory", "categories": "aspectTerm"}.get(options.aspects)
     tags = ("Opinion", "aspectTerm", "aspectCategory")
     for index, opinion in enumerate(node for node in sentence.iter() if node.tag in tags):
         if opinion.tag == unwanted:
-            counts["opinions_of_other_subtask"] += 1
+            reading.counts["opinions_of_other_subtask"] += 1
             continue
-        if not offsets:
-            raise AbsaError(f"{path}, sentence {name}: it has an opinion but no text.")
         yield Example(
             id=f"{name}:{index}",
             text=text,
@@ -70,14 +81,14 @@ def _opinions(
             offsets=offsets,
             aspect=opinion.get("category") or opinion.get("term"),
             label=opinion.get("polarity") or None,
-            target=_target(opinion, text, offsets, counts),
+            target=_target(opinion, text, offsets, reading, f"sentence {name}"),
             domain=options.domain,
             sentence=name,
         )
 
 
 def _target(
-    opinion: Element, text: str, offsets: tuple[Span, ...], counts: Counter[str]
+    opinion: Element, text: str, offsets: tuple[Span, ...], reading: Reading, place: str
 ) -> Indices:
     target = opinion.get("target") or opinion.get("term") or "NULL"
     if target == "NULL":
@@ -89,5 +100,8 @@ def _target(
     if fold(text[start:end]) == fold(target):
         return stated
     places = find_phrase(words_at(text, offsets), target)
-    counts["targets_with_wrong_offsets" if places else "targets_not_found"] += 1
+    reading.flag("targets_with_wrong_offsets" if places else "targets_not_found", place)
     return nearest(places, stated) if places else ()
+
+
+READER = Reader(_read, _recognises, options=("encoding", "aspects"))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 from absa.base.errors import AbsaError, suggest
+from absa.data.bad_rows import short, some
 
 # A field's own name wins over these. "category" is not an aspect: it is often the product's.
 SYNONYMS: dict[str, tuple[str, ...]] = {
@@ -15,10 +16,19 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "label": ("sentiment", "polarity", "class", "labels", "sentimentlabel", "标签", "情感"),
     "aspect": ("aspectterm", "aspectcategory"),
     "target": (),
-    "rationale": ("rationales",),
+    "rationale": ("rationales", "selectedtext"),
     "domain": (),
     "id": (),
+    "start": (),
+    "end": (),
 }  # fmt: skip
+# The target's offsets are found only in pairs, and beside an aspect or a target.
+_OFFSETS = [
+    (prefix + start + suffix, prefix + end + suffix)
+    for prefix in ("target", "aspect", "term", "aspectterm", "", "char")
+    for start, end in (("from", "to"), ("start", "end"), ("begin", "end"))
+    for suffix in ("", "offset", "char")
+]
 _FLAG = "--column {field}=NAME (`columns` in Python and params.yaml)"
 
 
@@ -38,54 +48,60 @@ class Columns:
 
     def fit(self, header: Iterable[str]) -> int:
         """How many fields a row would give as the header; 0 without the text."""
-        cells = list(header)
-        found = [field for field in SYNONYMS if self._candidates(field, cells)]
+        keys = [column_key(name) for name in header]
+        found = [field for field in SYNONYMS if self._candidates(field, keys)]
         return len(found) if "text" in found else 0
 
     def places(self, header: Sequence[str], where: str) -> dict[str, int]:
-        places = {}
+        places, keys = {}, [column_key(name) for name in header]
         for field in SYNONYMS:
-            found = self._candidates(field, header)
+            found = self._candidates(field, keys)
             flag = _FLAG.format(field=field)
             if len(found) > 1:
-                first, second = (header[place].strip() for place in found[:2])
-                mend = (
+                first, second = (short(header[place].strip()) for place in found[:2])
+                hint = (
                     "Rename one."
                     if column_key(first) == column_key(second)
                     else f"Choose with {flag}."
                 )
                 raise AbsaError(
-                    f"{where}: '{first}' and '{second}' could both be the {field}. {mend}"
+                    f"{where}: '{first}' and '{second}' could both be the {field}. {hint}"
                 )
             if found:
                 places[field] = found[0]
             elif field == "text" or self._chosen.get(field):
-                names = ", ".join(name.strip()[:40] for name in header[:20])
+                names = some(map(str.strip, header), 20)
                 raise AbsaError(
                     f"{where} has no column '{self._chosen.get(field) or field}'. It has: {names}. "
                     f"Name the right one with {flag}, or add a header."
                 )
-        return places
+        if ("start" in places) != ("end" in places):
+            raise AbsaError(f"{where}: name the columns of both the start and the end.")
+        return places | self._offsets(header, places)
 
-    def _candidates(self, field: str, header: Sequence[str]) -> list[int]:
-        keys = [column_key(name) for name in header]
+    def names(self, field: str) -> bool:
+        """Whether the user has said where this field is, or that it is not to be read."""
+        return field in self._chosen
+
+    def _offsets(self, header: Sequence[str], places: Mapping[str, int]) -> dict[str, int]:
+        free = {column_key(name): i for i, name in enumerate(header) if i not in places.values()}
+        pair = next((pair for pair in _OFFSETS if free.keys() >= set(pair)), None)
+        if pair is None or self.names("start") or self.names("end"):
+            return {}
+        found = {"start": free[pair[0]], "end": free[pair[1]]}
+        if "aspect" in places or "target" in places:
+            return found
+        # With no offsets beside it, a "term" may be a school's.
+        is_aspect = "term" in free and not self.names("aspect")
+        return found | {"aspect": free["term"]} if is_aspect else {}
+
+    def _candidates(self, field: str, keys: Sequence[str]) -> list[int]:
         if field in self._chosen:
             return [
                 i for i, key in enumerate(keys) if key and key == column_key(self._chosen[field])
             ]
+        if field in ("start", "end"):
+            return []
         free = [(i, key) for i, key in enumerate(keys) if key not in self._taken]
         own = [i for i, key in free if key == field]
         return own or [i for i, key in free if key in SYNONYMS[field]]
-
-
-def describe_columns(header: Sequence[str], places: Mapping[str, int]) -> list[str]:
-    """A line on the columns that were read under another name, or not read at all."""
-    parts = [
-        f"the {field} is read from '{header[place].strip()}'"
-        for field, place in places.items()
-        if column_key(header[place]) != field
-    ]
-    unread = [n.strip() for i, n in enumerate(header) if n.strip() and i not in places.values()]
-    if unread:
-        parts.append(f"not read: {', '.join(unread)}")
-    return ["; ".join(parts)] if parts else []

@@ -1,4 +1,4 @@
-"""CSV and its kin, and plain text with one text a line."""
+"""CSV and its kin."""
 
 import csv
 import io
@@ -8,64 +8,85 @@ from itertools import islice
 from pathlib import Path
 
 from absa.base.errors import AbsaError
+from absa.data.bad_rows import BadRow
+from absa.data.files import numbered_lines, read_text
 from absa.data.limits import MOST_CHARACTERS
-from absa.data.reading import Reading, ReadOptions, numbered_lines, read_text
+from absa.data.reader import Preview, Reader
+from absa.data.reading import Reading, ReadOptions
+from absa.data.tabular import shifts
 from absa.data.tabular.columns import Columns, column_key
 from absa.data.tabular.grid import (
     TOP_ROWS,
     Grid,
     find_header,
     fits_under,
+    grid_rows,
     is_blank,
-    read_grid,
     rows_under,
 )
-from absa.data.tabular.rows import Row, add_rows
+from absa.data.tabular.rows import add_rows
 
 _SEPARATORS = ",;\t|"
 # No text has it, so that under a header of one cell a comma is part of the text.
 _NO_SEPARATOR = "\0"
 
 
-def read_csv(path: Path, options: ReadOptions) -> Reading:
-    content = read_text(path, options.encoding)
+def _recognises(file: Preview) -> bool:
+    """By its name or its header. A first line that names the text will do; a later, two fields."""
+    if file.suffix in (".csv", ".tsv", ".tab"):
+        return True
+    columns = Columns(file.options.columns)
+    fields, index = find_header(_top(file.content, _separator(file.content, columns)), columns)
+    return fields > (index > 0 and not columns.names("text"))
+
+
+def _read(path: Path, options: ReadOptions) -> Reading:
+    # Excel's line that names the separator is no title, nor a text.
+    content = re.sub(r"\Asep=.(?=[\r\n])", "", read_text(path, options.encoding))
     columns = Columns(options.columns)
     separator = _separator(content, columns)
     reading = Reading()
-    unquoted = _without_quoting(content, columns) if separator == "\t" else None
-    try:
-        grid = _parse(content, separator, path)
-    except AbsaError:
-        if unquoted is None:
-            raise
-        grid = []
+    grid = _parse(content, separator, reading)
     # Many tab-separated files never quote. In those, a text may well start with a quotation mark.
-    if unquoted is not None and _filled(unquoted) > _filled(grid):
-        grid = unquoted
-        reading.notes.append("quotation marks are read as part of the text")
-    return read_grid(grid, path, options, reading)
+    unquoted = _without_quoting(content, columns) if separator == "\t" else None
+    if unquoted is not None and (reading.bad_rows or _filled(unquoted) > _filled(grid)):
+        grid, reading = unquoted, Reading()
+        reading.warn("quotation marks are read as part of the text")
+    if not find_header(grid, columns)[0]:
+        # The header may be the very row whose quotes are broken.
+        reading.finish(str(path))
+    with_cells = grid_rows(grid, path, options, reading)
+    rows = [row for row, _ in with_cells]
+    # Naming the format settles what a quotation mark means.
+    quoting = options.format is not None
+    if separator in ",;":
+        shifts.check_labelled(with_cells, separator, reading, quoting=quoting)
+        if not quoting:
+            shifts.check_unread(with_cells, separator, reading)
+    elif separator == _NO_SEPARATOR and not quoting:
+        shifts.check_one_column(rows, content, reading)
+    return add_rows(reading, rows, options)
 
 
-def read_lines(path: Path, options: ReadOptions) -> Reading:
-    lines = list(numbered_lines(read_text(path, options.encoding).rstrip("\r\n")))
-    rows = [Row(number, {"text": line}) for number, line in lines if line.strip()]
-    reading = Reading()
-    reading.counts["blank_rows"] = len(lines) - len(rows)
-    return add_rows(reading, rows, path, options, "line")
+def table_with(
+    path: Path, options: ReadOptions, names: Sequence[str], reading: Reading
+) -> tuple[Sequence[str], list[tuple[int, Sequence[str]]]]:
+    """For a table that is known to have these columns: its header, and its numbered rows."""
+    content = read_text(path, options.encoding)
+    separator = separator_for(content, names)
+    grid = _parse(content, separator, reading) if separator else []
+    top = _row_naming(grid, names)
+    if top is None:
+        raise AbsaError(f"{path}: expected a header with the columns {', '.join(names)}.")
+    return grid[top], rows_under(grid, top, reading)
 
 
 def named_rows(
     path: Path, options: ReadOptions, names: Sequence[str], reading: Reading
 ) -> list[tuple[int, list[str]]]:
-    """For a research table with fixed columns: each row's number, and its cells of those names."""
-    content = read_text(path, options.encoding)
-    separator = separator_for(content, names)
-    grid = _parse(content, separator, path) if separator else []
-    top = _row_naming(grid, names)
-    if top is None:
-        raise AbsaError(f"{path}: expected a header with the columns {', '.join(names)}.")
-    places = [[*map(column_key, grid[top])].index(column_key(name)) for name in names]
-    rows = rows_under(grid, top, path, reading)
+    """Each row's number, and its cells of those names."""
+    header, rows = table_with(path, options, names, reading)
+    places = [[*map(column_key, header)].index(column_key(name)) for name in names]
     return [(number, [cells[place] for place in places]) for number, cells in rows]
 
 
@@ -78,12 +99,6 @@ def _row_naming(grid: Grid, names: Sequence[str]) -> int | None:
     wanted = {*map(column_key, names)}
     top = enumerate(grid[:TOP_ROWS])
     return next((index for index, cells in top if wanted <= {*map(column_key, cells)}), None)
-
-
-def has_header(content: str, columns: Columns) -> bool:
-    """A first line that names the text will do. A later one must name two fields."""
-    fields, index = find_header(_top(content, _separator(content, columns)), columns)
-    return fields > (index > 0)
 
 
 def _separator(content: str, columns: Columns) -> str:
@@ -106,23 +121,27 @@ def _top(content: str, separator: str) -> Grid:
     ]
 
 
-def _parse(content: str, separator: str, path: Path) -> Grid:
+def _parse(content: str, separator: str, reading: Reading) -> Grid:
     # A space after the separator belongs to the layout only if the header has it too.
     spaced = re.search(rf"\w\"?{re.escape(separator)} ", content.partition("\n")[0]) is not None
     rows = csv.reader(
         io.StringIO(content, newline=""), delimiter=separator, skipinitialspace=spaced, strict=True
     )
     grid: list[list[str]] = []
-    try:
-        grid.extend(rows)
-    except csv.Error as error:
-        mend = (
-            f"A text may have {MOST_CHARACTERS:,} characters; or a quote is not closed."
-            if "field limit" in str(error)
-            else "Check its quotes."
-        )
-        raise AbsaError(f"{path}, row {len(grid) + 1}: {error}. {mend}") from error
-    return grid
+    while True:
+        try:
+            grid.extend(rows)
+        except csv.Error as error:
+            hint = (
+                f"A text may have {MOST_CHARACTERS:,} characters; or a quote is not closed."
+                if "field limit" in str(error)
+                else "Check its quotes."
+            )
+            # The parser goes on with the next line.
+            grid.append([])
+            reading.bad_rows.append(BadRow(f"row {len(grid)}", str(error), hint))
+        else:
+            return grid
 
 
 def _without_quoting(content: str, columns: Columns) -> Grid | None:
@@ -135,3 +154,6 @@ def _without_quoting(content: str, columns: Columns) -> Grid | None:
 
 def _filled(grid: Grid) -> int:
     return sum(not is_blank(cells) for cells in grid)
+
+
+READER = Reader(_read, _recognises, options=("encoding", "columns"))

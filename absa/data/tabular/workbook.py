@@ -6,44 +6,55 @@ import zipfile
 from pathlib import Path
 
 from absa.base.errors import AbsaError, suggest
+from absa.data.bad_rows import BadRow, short, some
+from absa.data.files import read_bytes
 from absa.data.limits import check_size
-from absa.data.reading import Reading, ReadOptions, read_bytes
+from absa.data.reader import Reader
+from absa.data.reading import Reading, ReadOptions
 from absa.data.tabular.columns import Columns
-from absa.data.tabular.grid import Grid, find_header, is_blank, read_grid
+from absa.data.tabular.grid import Grid, find_header, grid_rows, is_blank, width_of
+from absa.data.tabular.rows import add_rows
 
 # Stands for a cell such as #REF!, and cannot be in a workbook's own text.
 _ERROR = "\0"
+_ERROR_HINT = "A text that starts with = or - needs its cell formatted as text."
 
 
-def read_xlsx(path: Path, options: ReadOptions) -> Reading:
+def _read(path: Path, options: ReadOptions) -> Reading:
     sheets = _sheets(path)
     name = _chosen(sheets, path, options)
-    reading = Reading(notes=[f"the sheet '{name}' is read"] if len(sheets) > 1 else [])
+    reading = Reading(notes=[f"the sheet '{short(name)}' is read"] if len(sheets) > 1 else [])
     grid = sheets[name]
-    columns = Columns(options.columns)
-    fields, top = find_header(grid, columns)
-    places = columns.places(grid[top], str(path)) if fields else {}
-    for number, cells in enumerate(grid[top:], start=top + 1):
-        for field, place in places.items():
-            if cells and cells[place].startswith(_ERROR):
-                raise AbsaError(
-                    f"{path}, row {number}: the {field} is the error {cells[place][1:]}. A text "
-                    "that starts with = or - needs its cell formatted as text."
-                )
-    return read_grid(grid, path, options, reading)
+    if grid:
+        # A cell cannot shift in a sheet, so what stands beside the table is only a remark.
+        _, top = find_header(grid, Columns(options.columns))
+        width = width_of(grid[top])
+        for number, cells in enumerate(grid[top:], start=top + 1):
+            if not is_blank(cells[width:]):
+                reading.flag("cells_under_no_header", f"row {number}", "they are not read")
+        grid = [*grid[:top], *(cells[:width] for cells in grid[top:])]
+    rows = []
+    for row, _ in grid_rows(grid, path, options, reading):
+        errors = [(field, cell) for field, cell in row.fields.items() if cell.startswith(_ERROR)]
+        for field, cell in errors:
+            problem = f"the {field} is the error {cell[1:]}"
+            reading.bad_rows.append(BadRow(row.place, problem, _ERROR_HINT))
+        if not errors:
+            rows.append(row)
+    return add_rows(reading, rows, options)
 
 
 def _chosen(sheets: dict[str, Grid], path: Path, options: ReadOptions) -> str:
     if options.sheet is not None:
         if options.sheet not in sheets:
-            hint = suggest(options.sheet, sheets)
+            hint = suggest(options.sheet, map(short, sheets))
             raise AbsaError(f"{path} has no sheet '{options.sheet}'. {hint}")
         return options.sheet
     columns = Columns(options.columns)
     tables = [name for name, grid in sheets.items() if find_header(grid, columns)[0]]
     if len(tables) > 1:
         raise AbsaError(
-            f"{path} has texts on several sheets: {', '.join(tables)}. Choose one with --sheet "
+            f"{path} has texts on several sheets: {some(tables)}. Choose one with --sheet "
             "(`sheet` in Python and params.yaml)."
         )
     filled = [name for name, grid in sheets.items() if not all(map(is_blank, grid))]
@@ -86,3 +97,6 @@ def _sheets(path: Path) -> dict[str, Grid]:
     if not sheets:
         raise AbsaError(f"{path} has no worksheet.")
     return sheets
+
+
+READER = Reader(_read, lambda file: file.suffix in (".xlsx", ".xlsm"), options=("sheet", "columns"))

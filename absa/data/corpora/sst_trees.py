@@ -1,15 +1,16 @@
-"""The Stanford Sentiment Treebank: its labelled sentences, and its trees."""
+"""The trees of the Stanford Sentiment Treebank, with a label on each phrase."""
 
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from absa.base.errors import AbsaError
-from absa.data.reading import Reading, ReadOptions, filled_lines
-from absa.data.words import spaced, split_at_spaces, words_at
+from absa.data.bad_rows import BadRow
+from absa.data.files import filled_lines
+from absa.data.reader import Preview, Reader
+from absa.data.reading import Reading, ReadOptions
+from absa.data.words import spaced
 from absa.records import Example, Indices
 
-BINARY_LABELS = {"0": "negative", "1": "positive"}
 _NEUTRAL = 2
 # At ASCII spaces only: a word such as 8 1/2 holds a no-break space.
 _TREE_TOKEN = re.compile(r"[()]|[^() ]+")
@@ -24,40 +25,22 @@ class _Node(NamedTuple):
     rationale: Indices
 
 
-def read_sst2(path: Path, options: ReadOptions) -> Reading:
-    reading = Reading()
-    for number, line in filled_lines(path, options):
-        label, _, text = line.strip().partition(" ")
-        offsets = split_at_spaces(text)
-        if label not in BINARY_LABELS or not offsets:
-            raise AbsaError(f"{path}, line {number}: expected 0 or 1, a space and the text.")
-        reading.examples.append(
-            Example(
-                id=str(number),
-                text=text,
-                words=words_at(text, offsets),
-                offsets=offsets,
-                label=BINARY_LABELS[label],
-                domain=options.domain,
-                sentence=str(number),
-            )
-        )
-    return reading
+def _recognises(file: Preview) -> bool:
+    return any(re.match(r"\([0-4] \([0-4] ", line) for line in file.lines)
 
 
-def read_trees(path: Path, options: ReadOptions) -> Reading:
+def _read(path: Path, options: ReadOptions) -> Reading:
     """With rationales derived from the phrases' labels (Carton et al. 2020)."""
     reading = Reading()
-    for number, line in filled_lines(path, options):
+    for number, line in filled_lines(path, options.encoding):
         try:
             words, root = _tree(line.strip(" \t"))
-        except (ValueError, IndexError) as error:
-            raise AbsaError(
-                f"{path}, line {number}: expected one tree with labels from 0 to 4, "
-                "as in (3 (2 Quite) (3 good))."
-            ) from error
+        except (ValueError, IndexError):
+            problem = "expected one tree with labels from 0 to 4, as in (3 (2 Quite) (3 good))"
+            reading.bad_rows.append(BadRow(f"line {number}", problem))
+            continue
         if root.label == _NEUTRAL:
-            reading.counts["neutral_trees_left_out"] += 1
+            reading.flag("neutral_trees_left_out", f"line {number}")
             continue
         text, offsets = spaced(words)
         reading.examples.append(
@@ -101,3 +84,6 @@ def _node(label: int, words: range, children: list[_Node]) -> _Node:
     own, below = abs(label - _NEUTRAL), max((child.strongest for child in children), default=0)
     parts = tuple(word for child in children for word in child.rationale)
     return _Node(label, words, max(own, below), tuple(words) if own > below else parts)
+
+
+READER = Reader(_read, _recognises)

@@ -1,0 +1,212 @@
+"""From what people marked in a text to its opinions."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from absa.data.bad_rows import RowError, some
+from absa.data.labels import SENTIMENTS, label_key, mapped_label
+from absa.data.reading import Reading, ReadOptions
+from absa.data.tabular.objects import named_fields
+from absa.data.tabular.rows import Row, add_examples, row_examples
+from absa.data.tabular.spans import is_whole_words, span_of, words_between
+from absa.data.words import fold
+from absa.records import Example, Indices, Span
+
+_TARGET, _RATIONALE = "target", "rationale"
+_ROLES = dict.fromkeys(("target", "aspect", "asp"), _TARGET) | dict.fromkeys(
+    ("rationale", "opinion", "evidence", "reason", "explanation", "sentiment"), _RATIONALE
+)
+_FILLERS = {"", "term", "span", "phrase", "word", "words", "expression"}
+
+
+class Mark(NamedTuple):
+    id: str
+    start: int
+    end: int
+    tags: Sequence[str]
+    # The marked text, if the tool gives it.
+    quote: str = ""
+
+
+class Link(NamedTuple):
+    ends: tuple[str, str]
+    tags: Sequence[str]
+
+
+class Annotation(NamedTuple):
+    """One person's work on one text. The row has the text, its id and its label."""
+
+    row: Row
+    marks: Sequence[Mark] = ()
+    links: Sequence[Link] = ()
+
+
+class _Span(NamedTuple):
+    id: str
+    words: Indices
+    is_target: bool
+    labels: set[str]
+
+
+def mark(name: object, start: object, end: object, tags: Sequence[object], quote: object) -> Mark:
+    if (span := span_of(start, end)) is None:
+        raise RowError("a span needs a start and an end that are whole numbers")
+    return Mark(str(name), *span, [*map(str, tags)], quote if isinstance(quote, str) else "")
+
+
+def read_annotations(
+    annotations: Sequence[Annotation], name: str, options: ReadOptions, reading: Reading
+) -> Reading:
+    rows = named_fields([each.row for each in annotations], name, options, reading)
+    if options.columns.get("rationale") == "":
+        annotations = [Annotation(each.row) for each in annotations]
+    meanings = _meanings(annotations, rows, options, reading)
+    people: dict[tuple[object, ...], list[tuple[Row, Example]]] = defaultdict(list)
+    for annotation, row in zip(annotations, rows, strict=True):
+        for _, example in row_examples([row], options, reading):
+            with reading.row(row.place):
+                for e in _opinions(example, annotation, meanings, options, reading):
+                    people[e.id, e.text, e.aspect, e.target].append((row, e))
+    return add_examples(reading, (_agreed(each, options, reading) for each in people.values()))
+
+
+def _meanings(
+    annotations: Sequence[Annotation], rows: Sequence[Row], options: ReadOptions, reading: Reading
+) -> dict[str, set[str]]:
+    """For each tag: "target", "rationale" or a label, or two of these; nothing if it is unknown."""
+    tags = {tag for each in annotations for mark in each.marks for tag in mark.tags}
+    links = {tag for each in annotations for link in each.links for tag in link.tags}
+    reading.tags.update(map(label_key, tags | links))
+    renamed = {*map(label_key, options.label_map)}
+    given = (row.fields.get("label") for row in rows)
+    classes = {
+        label_key(str(c)) for each in given for c in (each if type(each) is list else [each])
+    }
+    meanings: dict[str, set[str]] = {}
+    for tag in tags | links:
+        new = mapped_label(tag, options.label_map)
+        parts = {*map(label_key, re.split(r"[\W_]", new or ""))} - _FILLERS
+        if parts and parts <= SENTIMENTS | _ROLES.keys() and label_key(tag) not in renamed:
+            meanings[tag] = {_ROLES.get(part, part) for part in parts}
+        elif label_key(tag) in renamed | classes:
+            meanings[tag] = {_ROLES.get(new or "", label_key(tag))} if new else set()
+    unknown = sorted(tags - meanings.keys())
+    if len(tags) == len(unknown) == 1:
+        reading.warn(f"the spans tagged {some(unknown)} are read as rationales")
+        meanings[unknown[0]] = {_RATIONALE}
+    elif unknown:
+        reading.warn(
+            f"the spans tagged {some(unknown)} are not read. Say what they are with --label-map "
+            "TAG=rationale, TAG=target or TAG=LABEL"
+        )
+    return defaultdict(set, meanings)
+
+
+def _opinions(
+    example: Example,
+    annotation: Annotation,
+    meanings: Mapping[str, set[str]],
+    options: ReadOptions,
+    reading: Reading,
+) -> Iterator[Example]:
+    """One for each target if links or sentiments tell the targets apart; else one in all."""
+    place, roles = annotation.row.place, {_TARGET, _RATIONALE}
+    spans = []
+    for each in annotation.marks:
+        meant = {part for tag in each.tags for part in meanings[tag]}
+        if meant or not each.tags:
+            words = words_between(example, _span(example, each), each.quote, "span", reading, place)
+            spans.append(_Span(each.id, words, _TARGET in meant, meant - roles))
+    targets = [span for span in spans if span.is_target]
+    reasons = [span for span in spans if not span.is_target]
+    if not (targets and (annotation.links or any(target.labels for target in targets))):
+        yield _opinion(example, targets, reasons, set(), place, options, reading)
+        return
+    used: set[str] = set()
+    for target in targets:
+        links = [link for link in annotation.links if target.id in link.ends]
+        ends = {end for link in links for end in link.ends}
+        alone = len(targets) == 1 and not links
+        own = [reason for reason in reasons if alone or reason.id in ends]
+        used.update(reason.id for reason in own)
+        labels = {part for link in links for tag in link.tags for part in meanings[tag]} - roles
+        labels = labels | target.labels or {label for reason in own for label in reason.labels}
+        yield _opinion(example, [target], own, labels, place, options, reading)
+    for reason in reasons:
+        if reason.id not in used:
+            reading.flag("spans_linked_to_no_target", place, "they are not read")
+
+
+def _opinion(
+    example: Example,
+    targets: Sequence[_Span],
+    reasons: Sequence[_Span],
+    labels: set[str],
+    place: str,
+    options: ReadOptions,
+    reading: Reading,
+) -> Example:
+    """`labels` are the target's own, which come before the whole text's."""
+
+    def mapped(labels: set[str]) -> dict[str | None, str]:
+        return {mapped_label(label, options.label_map): label for label in sorted(labels)}
+
+    of_text = {example.label} if example.label else set()
+    found = mapped(labels or of_text or {label for each in reasons for label in each.labels})
+    if len(found) > 1:
+        reading.flag("texts_with_spans_of_several_labels", place, "they are labelled mixed")
+    marked: set[int] = set()
+    for reason in reasons:
+        if reason.labels and found.keys().isdisjoint({"mixed", "conflict", *mapped(reason.labels)}):
+            reading.flag("spans_for_another_label", place, "they are not in the rationale")
+        else:
+            marked.update(reason.words)
+    target = tuple(sorted({word for each in targets for word in each.words}))
+    term = None
+    if len(targets) == 1:
+        term = example.text[example.offsets[target[0]][0] : example.offsets[target[-1]][1]]
+    return replace(
+        example,
+        aspect=example.aspect or term,
+        label="mixed" if len(found) > 1 else next(iter(found.values()), None),
+        target=target or example.target,
+        rationales=(tuple(sorted(marked)),) if marked else example.rationales,
+    )
+
+
+def _span(example: Example, mark: Mark) -> Span:
+    """A browser counts an emoji as two characters. A span imported from Python counts one."""
+    stated, text = (mark.start, mark.end), example.text
+    if text.isascii() or mark.start < 0:
+        return stated
+    units = text.encode("utf-16-le")
+    start, end = (len(units[: 2 * at].decode("utf-16-le", "ignore")) for at in stated)
+    spans = [(start, end), stated] if 2 * mark.end <= len(units) else [stated]
+    if mark.quote:
+        return max(spans, key=lambda span: fold(text[slice(*span)]) == fold(mark.quote))
+    return max(spans, key=lambda span: is_whole_words(example, span))
+
+
+def _agreed(
+    people: Sequence[tuple[Row, Example]], options: ReadOptions, reading: Reading
+) -> tuple[Row, Example]:
+    """The label that most people gave, with the rationale of each of them."""
+    row, first = people[0]
+    labels = [mapped_label(e.label, options.label_map) for _, e in people]
+    reading.tags.update(label_key(e.label or "") for _, e in people)
+    votes = Counter(filter(None, labels)).most_common(2)
+    if len(votes) > 1 and votes[0][1] == votes[1][1]:
+        reading.flag("texts_with_tied_labels", row.place, "they get no label or rationale")
+        return row, replace(first, label=None, rationales=())
+    if len(votes) > 1:
+        reading.flag("texts_with_disputed_labels", row.place, "only the majority's work is read")
+    winner = votes[0][0] if votes else None
+    agreed = [e for (_, e), label in zip(people, labels, strict=True) if label in (winner, None)]
+    return row, replace(
+        first,
+        label=people[labels.index(winner)][1].label,
+        rationales=tuple(words for e in agreed for words in e.rationales),
+    )

@@ -1,0 +1,52 @@
+"""What is wrong with rows of a file, and the one message that lists them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from absa.base.errors import AbsaError
+from absa.base.terminal import one_line
+
+MOST_LISTED = 10
+
+
+class RowError(AbsaError):
+    """Raised where neither the file nor the row is known. `Reading.row` adds them."""
+
+    def __init__(self, problem: str, hint: str = "") -> None:
+        super().__init__(f"{problem}. {hint}".strip())
+        self.problem, self.hint = problem, hint
+
+
+class BlankTextError(RowError):
+    pass
+
+
+class BadRow(NamedTuple):
+    place: str
+    problem: str
+    hint: str = ""
+
+
+def refuse(name: str, rows: Sequence[BadRow]) -> None:
+    """Raise if there are any. A hint that fits many rows is given once."""
+    if len(rows) == 1:
+        [(place, problem, hint)] = rows
+        raise AbsaError(one_line(f"{name}{', ' * bool(name)}{place}: {problem}. {hint}".strip()))
+    if rows:
+        listed, rest = rows[:MOST_LISTED], rows[MOST_LISTED:]
+        lines = [f"{name or 'the input'} has {len(rows):,} problems:"]
+        lines += [f"  {place}: {problem}." for place, problem, _ in listed]
+        lines += [f"  Also {some(row.place for row in rest)}."] * bool(rest)
+        lines += dict.fromkeys(row.hint for row in listed if row.hint)
+        raise AbsaError("\n".join(map(one_line, lines)))
+
+
+def some(names: Iterable[str], most: int = MOST_LISTED) -> str:
+    """A list for a message, which no file can make long."""
+    every = list(names)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(map(short, every[:most])) + more
+
+
+def short(text: str) -> str:
+    return one_line(text if len(text) <= 60 else f"{text[:57]}...")

@@ -1,0 +1,65 @@
+"""The Zhijiang Cup: a table of Chinese reviews, and one of their aspect and opinion spans."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from absa.data.bad_rows import RowError, short
+from absa.data.reader import Preview, Reader
+from absa.data.reading import Reading, ReadOptions
+from absa.data.tabular.delimited import named_rows, separator_for
+from absa.data.tabular.rows import Row, add_rows
+from absa.data.words import overlapping
+from absa.records import Example, Indices
+
+SPAN_COLUMNS = (
+    "id", "AspectTerms", "A_start", "A_end", "OpinionTerms", "O_start", "O_end", "Polarities",
+)  # fmt: skip
+_POLARITIES = {"正面": "positive", "负面": "negative", "中性": "neutral"}
+_IMPLICIT = "_"
+
+
+def _recognises(file: Preview) -> bool:
+    """The file of spans. That of the reviews reads as any table does."""
+    return separator_for(file.content, SPAN_COLUMNS) is not None
+
+
+def _read(path: Path, options: ReadOptions) -> Reading:
+    reading = Reading()
+    cells = named_rows(path, options, ("id", "Reviews"), reading)
+    rows = (Row("row", number, {"id": name, "text": text}) for number, (name, text) in cells)
+    return add_rows(reading, rows, options)
+
+
+def _attach_spans(reviews: Sequence[Example], path: Path, options: ReadOptions) -> Reading:
+    """Each row's aspect and opinion are one rationale. A review whose rows disagree is `mixed`."""
+    by_id, reading = {review.id: review for review in reviews}, Reading()
+    found: dict[str, list[tuple[Indices, Indices, str]]] = defaultdict(list)
+    for number, (name, *spans, polarity) in named_rows(path, options, SPAN_COLUMNS, reading):
+        with reading.row(f"row {number}"):
+            if name not in by_id or polarity not in _POLARITIES:
+                raise RowError(f"expected the id of a review, and one of {', '.join(_POLARITIES)}")
+            aspect, opinion = (_span(by_id[name], *part) for part in (spans[:3], spans[3:]))
+            found[name].append((aspect, opinion, _POLARITIES[polarity]))
+    for name, rows in found.items():
+        labels = {label for _, _, label in rows}
+        by_id[name] = replace(
+            by_id[name],
+            label=labels.pop() if len(labels) == 1 else "mixed",
+            rationales=tuple(tuple(sorted({*aspect, *opinion})) for aspect, opinion, _ in rows),
+            target=tuple(sorted({word for aspect, _, _ in rows for word in aspect})),
+        )
+    reading.counts["spans"] = sum(map(len, found.values()))
+    return replace(reading, examples=list(by_id.values()))
+
+
+def _span(review: Example, term: str, start: str, end: str) -> Indices:
+    if term == _IMPLICIT:
+        return ()
+    if not (start.isdecimal() and end.isdecimal() and review.text[int(start) : int(end)] == term):
+        raise RowError(f"'{short(term)}' is not at {start} to {end} in review {review.id}")
+    return overlapping(review.offsets, int(start), int(end))
+
+
+READER = Reader(_read, _recognises, annotate=_attach_spans)

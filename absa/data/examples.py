@@ -1,0 +1,45 @@
+"""The list of examples that a user gets."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+
+from absa.data.reading import Reading
+from absa.records import Example
+
+
+class ReadingWarning(UserWarning):
+    """Part of the input was left out, or read under an assumption."""
+
+
+class Examples(list[Example]):
+    """With `notes` on how they were read and `counts` of what was, as `absa convert` prints."""
+
+    def __init__(
+        self,
+        examples: Iterable[Example] = (),
+        notes: Iterable[str] = (),
+        counts: Mapping[str, int] | None = None,
+    ) -> None:
+        super().__init__(examples)
+        self.notes = list(notes)
+        self.counts = dict(counts or {})
+
+    @classmethod
+    def of(cls, reading: Reading, name: str) -> "Examples":
+        return cls(reading.examples, _sentences(reading.notes, name), reading.counts)
+
+    @classmethod
+    def like(cls, source: object, examples: Iterable[Example]) -> "Examples":
+        """Changed examples, with what was said about those that they come from."""
+        if isinstance(source, Examples):
+            return cls(examples, source.notes, source.counts)
+        return cls(examples)
+
+
+def warn_of(reading: Reading, name: str, stacklevel: int) -> None:
+    for sentence in _sentences(reading.warnings, name):
+        warnings.warn(sentence, ReadingWarning, stacklevel=stacklevel + 1)
+
+
+def _sentences(notes: Iterable[str], name: str) -> list[str]:
+    return [f"{name}: {note}." for note in notes]

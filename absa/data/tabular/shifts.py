@@ -1,0 +1,83 @@
+"""Rows that are valid CSV, but were not meant as they read: a quote was left out, or strayed."""
+
+import re
+from collections.abc import Sequence
+
+from absa.data.bad_rows import BadRow, short
+from absa.data.labels import SENTIMENTS, label_key
+from absa.data.reading import Reading
+from absa.data.tabular.grid import QUOTE_HINT
+from absa.data.tabular.rows import Row
+
+_CUT_HINT = "Put quotes around a text with a separator in it. If it is whole, give --format csv."
+_STRAY_HINT = (
+    'If they are separate texts, put each in quotes and double its own, as in "a 15"" screen". '
+    "If they are one text, say so with --format csv."
+)
+
+
+def check_labelled(
+    rows: Sequence[tuple[Row, Sequence[str]]], separator: str, reading: Reading, *, quoting: bool
+) -> None:
+    """The labels show where a text has run into the next cell, or over the next rows."""
+    labelled = [(row, cells) for row, cells in rows if row.fields.get("label", "").strip()]
+    # In prose, a space follows a comma.
+    tight = [row for row, cells in labelled if not _after_text(row, cells).startswith(" ")]
+    known = SENTIMENTS | {label_key(row.fields["label"]) for row in tight}
+
+    def is_label(cell: str) -> bool:
+        return label_key(cell) in known or re.fullmatch(r"[-+]?[\d.]+", cell.strip()) is not None
+
+    for row, cells in labelled:
+        label = row.fields["label"]
+        if 2 * len(tight) >= len(labelled) and not is_label(label):
+            problem = f"the label is '{short(label.strip())}', as if the text had been cut in two"
+            reading.bad_rows.append(BadRow(row.place, problem, QUOTE_HINT))
+        elif not quoting and "\n" in row.fields["text"]:
+            lines = [line.split(separator) for line in separator.join(cells).split("\n")]
+            at = cells.index(label)
+            if all(len(line) == len(cells) and is_label(line[at]) for line in lines):
+                reading.bad_rows.append(_joined(row, len(lines)))
+
+
+def check_unread(
+    rows: Sequence[tuple[Row, Sequence[str]]], separator: str, reading: Reading
+) -> None:
+    """The end of a text may be in a column that is not read, unless the writer quotes texts."""
+    if any(separator in row.fields["text"] for row, _ in rows):
+        return
+    after = [(row, _after_text(row, cells)) for row, cells in rows]
+    if 2 * sum(cell.startswith(" ") for _, cell in after) > len(after):
+        return
+    for row, cell in after:
+        if re.match(r" [^\W\d]", cell) and cell not in row.fields.values():
+            problem = f"'{short(cell.strip())}' follows the text, as if that had been cut in two"
+            reading.bad_rows.append(BadRow(row.place, problem, _CUT_HINT))
+
+
+def _after_text(row: Row, cells: Sequence[str]) -> str:
+    after = cells.index(row.fields["text"]) + 1
+    return cells[after] if after < len(cells) else ""
+
+
+def check_one_column(rows: Sequence[Row], content: str, reading: Reading) -> None:
+    """With one column, only the way that the rest is quoted shows what a quotation mark means."""
+    joined = [row for row in rows if "\n" in row.fields["text"]]
+    if not joined:
+        return
+    bare, quoted = re.subn(r'(?m)^"(?:[^"]|"")*+"\r?$', "", content)
+    # A program that writes CSV leaves no quotation mark bare, and has other texts to quote.
+    if '"' not in bare and (quoted > len(joined) or '""' in content):
+        return
+    for row in joined:
+        text = row.fields["text"]
+        # A mark after a digit may mean inches.
+        if '"' not in text and ('"' in bare or text[-1].isdigit()):
+            reading.bad_rows.append(_joined(row, text.count("\n") + 1))
+        else:
+            reading.flag("texts_of_several_lines", row.place, "each is in one pair of quotes")
+
+
+def _joined(row: Row, count: int) -> BadRow:
+    problem = f"a quotation mark joins {count} lines that may be separate texts"
+    return BadRow(row.place, problem, _STRAY_HINT)

@@ -1,0 +1,86 @@
+"""The words that a cell points to, by quoting them or by their offsets."""
+
+import re
+from collections.abc import Sequence
+
+from absa.data.bad_rows import RowError, short
+from absa.data.reading import Reading
+from absa.data.words import find_phrase, fold, nearest, overlapping
+from absa.records import Example, Indices, Span
+
+NO_WORDS = "-"
+_TWICE = "the one nearest the target is taken, or else the first"
+
+
+def quoted_words(
+    example: Example, cell: str | Sequence[str], field: str, reading: Reading, place: str
+) -> Indices:
+    """For a list of phrases, or one string with | between them unless the text has that bar."""
+    if cell == NO_WORDS or (field == "target" and cell == "NULL"):
+        return ()
+    if isinstance(cell, str):
+        cell = [cell] if cell in example.text else cell.split("|")
+    marked: set[int] = set()
+    for phrase in filter(None, map(str.strip, cell)):
+        found = _occurrences(example, phrase)
+        if not found:
+            raise RowError(
+                f"the {field} {short(phrase)!r} is not in the text",
+                "Copy its words exactly, with | between separate phrases. If that column holds "
+                f"something else, say what, as in --column label={field}, or leave it unread "
+                f"with --column {field}=",
+            )
+        unused = [words for words in found if not marked.issuperset(words)] or found
+        if not example.target:
+            # With no target to go by, capitals tell "Good" from "good".
+            unused = [words for words in unused if phrase in _text_of(example, words)] or unused
+        chosen = nearest(unused, example.target)
+        if len(found) > 1:
+            reading.flag(f"{field}s_found_twice", place, _TWICE)
+        if fold(_text_of(example, chosen)) != fold(phrase):
+            reading.flag(f"{field}s_widened_to_whole_words", place)
+        marked.update(chosen)
+    return tuple(sorted(marked))
+
+
+def span_of(start: object, end: object) -> Span | None:
+    """If both are whole numbers, which a spreadsheet or pandas may have saved as 4.0 or "4"."""
+    first, last = (re.fullmatch(r"\s*(-?\d{1,9})(\.0*)?\s*", str(each)) for each in (start, end))
+    return (int(first[1]), int(last[1])) if first and last else None
+
+
+def words_between(
+    example: Example, span: Span, quote: str, field: str, reading: Reading, place: str
+) -> Indices:
+    """Where the words at the offsets are not the quoted ones, the nearest such words are taken."""
+    start, end = span
+    inside = 0 <= start < end <= len(example.text)
+    stated = overlapping(example.offsets, start, end)
+    if inside and stated and (not quote or fold(example.text[start:end]) == fold(quote)):
+        return stated
+    found = _occurrences(example, quote) if quote else []
+    if not found:
+        what = f"{short(quote)!r} is not" if quote else "has no words"
+        raise RowError(
+            f"the {field} {what} at {start} to {end} in the text",
+            "Offsets count characters from 0, and the end is not included.",
+        )
+    reading.flag(f"{field}s_with_wrong_offsets", place, "the nearest such words are taken")
+    return nearest(found, stated)
+
+
+def is_whole_words(example: Example, span: Span) -> bool:
+    words = overlapping(example.offsets, *span) if span[1] <= len(example.text) else ()
+    return bool(words) and _text_of(example, words) == example.text[slice(*span)].strip()
+
+
+def _occurrences(example: Example, phrase: str) -> list[Indices]:
+    """A span that was selected with a mouse may start or end anywhere in a word."""
+    if found := find_phrase(example.words, phrase):
+        return found
+    letters = re.finditer(re.escape(phrase), example.text)
+    return [words for each in letters if (words := overlapping(example.offsets, *each.span()))]
+
+
+def _text_of(example: Example, words: Indices) -> str:
+    return example.text[example.offsets[words[0]][0] : example.offsets[words[-1]][1]]

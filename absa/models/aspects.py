@@ -9,8 +9,7 @@ from absa.records import Example
 AspectUse = Literal[
     "optional",  # it takes what it is given, or the caller has chosen to send none
     "unknown",  # it comes from elsewhere, and nobody has said
-    "before",  # the caller has chosen a sentence pair
-    "after",
+    "pair",  # the caller has chosen a sentence pair
     "required",  # its prompt has one, or every example that it was trained on had
     "expected",  # it has a question, and no record of what it was trained on
     "no parameter",
@@ -18,13 +17,7 @@ AspectUse = Literal[
     "no field",
     "text only",
 ]
-_PAIR = (
-    "The aspect goes in {} the text, as a sentence pair. "
-    "For a model that takes the text alone, give --question ''."
-)
 _NOTES: dict[AspectUse, str] = {
-    "before": _PAIR.format("before"),
-    "after": _PAIR.format("after"),
     "no parameter": "The function is not told the aspects: it has no parameter called `aspects`.",
     "no question": "The model is not told the aspects: it has no question to put them in.",
     "no field": "The model is not told the aspects: its prompt has no {aspect}.",
@@ -51,10 +44,9 @@ def check_aspects(use: AspectUse, name: str, examples: Sequence[Example]) -> lis
         )
     if use == "expected" and without:
         return [f"{_texts(len(without))} no aspect, but the model expects one. Give --aspect."]
-    notes = [_NOTES[use]] if use in _NOTES and len(without) < len(examples) else []
-    if use in ("before", "after") and without:
-        notes.append(f"{_texts(len(without))} no aspect, and so no question is asked.")
-    return notes
+    if use == "pair" and without:
+        return [f"{_texts(len(without))} no aspect, and so no question is asked."]
+    return [_NOTES[use]] if use in _NOTES and len(without) < len(examples) else []
 
 
 def _texts(count: int) -> str:

@@ -28,7 +28,7 @@ def masked_texts(example: Example, masks: Mask, mask_token: str | None) -> Itera
     opens_chinese = np.array([bool(_CHINESE.match(word[:1])) for word in written])
     closes_chinese = np.array([bool(_CHINESE.match(word[-1:])) for word in written])
     spaces = [match.start() for match in _SPACE.finditer(text)]
-    spaces_to_start, spaces_to_end = np.searchsorted(spaces, starts), np.searchsorted(spaces, ends)
+    spaces_to_start, spaces_to_end = np.searchsorted(spaces, np.stack([starts, ends]))
     for keep in masks:
         shown = np.flatnonzero(keep) if mask_token is None else np.arange(count)
         entries = shown + count * ~keep[shown]

@@ -47,9 +47,9 @@ def test_wrong_masks_are_named(text, masks, message):
 
 def test_a_question_that_is_not_asked_is_noted():
     loaded = absa.load(small.network(), tokenizer=small.tokenizer(), question="{aspect}")
-    paired, alone = loaded.check([example("tea", aspect="tea"), example("tea")])
-    assert "after the text" in paired
-    assert "1 text has no aspect" in alone
+    assert loaded.check([example("tea", aspect="tea")]) == []
+    [note] = loaded.check([example("tea", aspect="tea"), example("tea")])
+    assert "1 text has no aspect" in note
 
 
 def test_the_fingerprint_follows_all_that_changes_an_answer_and_nothing_else(tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from absa.base.errors import AbsaError
+from absa.models.aspects import AspectUse
 from absa.models.labels import named
 from absa.models.loading.function import function_model
 from absa.models.loading.options import Options
@@ -13,6 +14,16 @@ from absa.models.model import Model
 def estimator_model(estimator: Any, options: Options) -> Model:
     options.allow("an estimator", "labels", "mask_token", "multi_label")
     name = type(estimator).__name__
+    if not hasattr(estimator, "predict_proba"):
+        raise AbsaError(
+            f"the {name} has no predict_proba. Give it one with scikit-learn's "
+            "CalibratedClassifierCV, or give a function from texts to probabilities."
+        )
+    if type(estimator).__module__.startswith("sklearn.") and hasattr(estimator, "n_features_in_"):
+        raise AbsaError(
+            f"the {name} takes rows of features, not texts. Put it in a Pipeline after its "
+            "vectorizer, or give a function from texts to probabilities."
+        )
     labels, classes = options.labels, getattr(estimator, "classes_", None)
     if classes is not None:
         labels = named([str(each) for each in classes], labels, name)
@@ -24,5 +35,5 @@ def estimator_model(estimator: Any, options: Options) -> Model:
         multi_label = bool(getattr(last, "multilabel_", False))
     changed = options.model_copy(update={"labels": labels, "multi_label": multi_label})
     model = function_model(estimator.predict_proba, changed)
-    aspects = "optional" if model.aspects == "optional" else "text only"
+    aspects: AspectUse = "optional" if model.aspects == "optional" else "text only"
     return replace(model, name=name, aspects=aspects, chosen={**model.chosen, "source": name})

@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 from transformers import PreTrainedTokenizerFast
 
+from absa.base.errors import AbsaError
 from absa.base.storage import read_json, write_json
 from absa.models.loading.pretrained import Pretrained, load_encoder, loading
 from absa.models.networks.lstm import Lstm
@@ -57,20 +58,28 @@ def save_classifier(
 @torch.inference_mode(False)
 def load_classifier(folder: Path) -> NeuralClassifier:
     description = read_json(folder / DESCRIPTION)
-    labels = description["labels"]
+    try:
+        labels, inputs = description["labels"], InputSettings(**description["input"])
+        shape: LstmShape | Head
+        if description["kind"] == "lstm":
+            shape = LstmShape(**{key: description[key] for key in LstmShape.model_fields})
+        else:
+            shape = Head(**description["head"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise AbsaError(
+            f"{folder / DESCRIPTION} does not describe a model. Restore it with `dvc checkout`."
+        ) from error
     network: Network
-    if description["kind"] == "lstm":
-        shape = LstmShape(**{key: description[key] for key in LstmShape.model_fields})
+    if isinstance(shape, LstmShape):
         with loading(folder):
             tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
             network = Lstm(shape, len(tokenizer), len(labels))
             network.encoder.load_state_dict(load_file(folder / _LSTM))
             network.head.load_state_dict(load_file(folder / _HEAD))
     else:
-        head_shape = Head(**description["head"])
-        encoder, head, tokenizer = load_transformer(folder, head_shape, len(labels))
-        network = Transformer(encoder, head, head_shape.pooling)
-    inputs, needs_aspect = InputSettings(**description["input"]), description.get("needs_aspect")
+        encoder, head, tokenizer = load_transformer(folder, shape, len(labels))
+        network = Transformer(encoder, head, shape.pooling)
+    needs_aspect = description.get("needs_aspect")
     return NeuralClassifier(network, tokenizer, labels, inputs, needs_aspect=needs_aspect)
 
 

@@ -30,11 +30,9 @@ def classifier_model(
     outputs = _outputs(checkpoint, options, problem or checkpoint.config.problem_type)
     encoder = PublishedEncoder(words, inputs, limit, strategy)
     classifier = NeuralClassifier(network, words, outputs, encoder)
-    aspects: AspectUse = "before" if inputs.question_first else "after"
+    aspects: AspectUse = "optional" if inputs.question is None else "pair"
     if options.question is None and options.question_first is None:
         aspects = "unknown"
-    elif inputs.question is None:
-        aspects = "optional"
     chosen = {
         "outputs": list(outputs.names),
         "multi_label": outputs.multi_label,

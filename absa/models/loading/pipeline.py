@@ -1,5 +1,6 @@
 """A transformers pipeline: its model and tokenizer, with the settings that it was made with."""
 
+from collections.abc import Callable
 from typing import Any
 
 import transformers
@@ -20,7 +21,7 @@ _PROBLEMS = {
 
 
 def pipeline_model(pipeline: Any, options: Options) -> Model:
-    kinds = {
+    kinds: dict[type, Callable[..., Model]] = {
         transformers.TextClassificationPipeline: _classifier,
         transformers.ZeroShotClassificationPipeline: _zero_shot,
         transformers.TextGenerationPipeline: _generator,

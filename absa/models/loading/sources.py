@@ -24,7 +24,9 @@ def model_from(source: Any, options: Options) -> Model:
         return source
     if isinstance(source, str | os.PathLike):
         return _named(os.fspath(source), options)
-    if hasattr(source, "predict_proba") and not isinstance(source, type):
+    if isinstance(source, type):
+        raise AbsaError(f"{source.__name__} is a class. Give a trained model of that class.")
+    if hasattr(source, "predict_proba") or (hasattr(source, "fit") and not callable(source)):
         return estimator_model(source, options)
     pipelines = sys.modules.get("transformers.pipelines.base")
     if pipelines is not None and isinstance(source, pipelines.Pipeline):
@@ -97,6 +99,11 @@ def _folder(name: str) -> Path | None:
                 "or give another --model."
             )
         return models[0]
+    if path.is_file():
+        raise AbsaError(
+            f"'{name}' is a file. Give the folder that save_pretrained wrote. A pickled model is "
+            "not opened here: open it in Python, and give the object to absa.load."
+        )
     if path.is_absolute() or name.startswith((".", "out/")) or name.count("/") > 1 or path.is_dir():
         raise AbsaError(
             f"there is no model in '{name}'. Give --model a name on huggingface.co, a folder "

@@ -19,7 +19,8 @@ from absa.models.neural import NeuralClassifier
 from absa.settings.models import Removal
 
 
-def study_model(folder: Path, options: Options) -> Model:
+def study_model(folder: Path, options: Options | None = None) -> Model:
+    options = options or Options()
     options.allow("a study's model", "labels", "question", "question_first")
     stored = load_classifier(folder)
     names = named(stored.labels, options.labels, str(folder))

@@ -38,7 +38,8 @@ def zero_shot_model(
             "Give a model that was trained for natural language inference."
         )
     shared = PublishedEncoder(words, AS_PUBLISHED, network.token_limit(words), "only_first")
-    encoders = [shared.asking(partial(fill, options.prompt, label=n)) for n in outputs.labels]
+    hypothesis = options.prompt or ""
+    encoders = [shared.asking(partial(fill, hypothesis, label=n)) for n in outputs.labels]
     judges = [NeuralClassifier(network, words, outputs, encoder) for encoder in encoders]
     chosen = {"prompt": options.prompt, "multi_label": outputs.multi_label}
     aspects = prompt_aspects(options.prompt_fields())

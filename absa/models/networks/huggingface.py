@@ -44,6 +44,10 @@ class HuggingFaceNetwork(Network):
         # Prompt tuning puts vectors of its own before the text.
         self._virtual_tokens = getattr(adapter, "num_virtual_tokens", None) or 0
         self._has_gradients = False
+        # These layers scale by the largest value in the whole batch, and pass no gradient on.
+        self._quantises = any(
+            type(each).__module__.startswith("torch.ao.nn.quantized") for each in model.modules()
+        )
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -98,7 +102,7 @@ class HuggingFaceNetwork(Network):
 
     def _kinds(self, batch: Batch) -> Tensor | None:
         """A number a row, if only some rows of one length may share a batch."""
-        return None
+        return torch.arange(len(batch.ids), device=batch.ids.device) if self._quantises else None
 
     def _run(self, batch: Batch, embedded: Tensor | None, **options: Any) -> Any:
         optional = {"attention_mask": batch.real.long(), "use_cache": False}
@@ -157,6 +161,8 @@ class HuggingFaceNetwork(Network):
         """Tried once on one row, since some architectures fail only in their backward pass."""
         if self._has_gradients:
             return
+        if self._quantises:
+            raise self._no_gradients()
         row = Batch(*(each[:1, : int(batch.real[0].sum())] for each in batch))
         try:
             with torch.enable_grad():

@@ -56,10 +56,10 @@ class SequenceClassifier(HuggingFaceNetwork):
         if getattr(self.config.get_text_config(), "pad_token_id", None) is None:
             # Without a padding token, a decoder takes one row at a time.
             return torch.arange(len(batch.ids), device=batch.ids.device)
-        if self.config.is_encoder_decoder:
+        if self.config.is_encoder_decoder and not self._quantises:
             # BART and T5 want as many `</s>` in each row, and a text may spell one.
-            return ((batch.ids == self.config.eos_token_id) & batch.real).sum(dim=1)
-        return None
+            return (batch.ids.eq(self.config.eos_token_id) & batch.real).sum(dim=1)
+        return super()._kinds(batch)
 
     def _logits(self, batch: Batch, embedded: Tensor | None) -> Tensor:
         outputs = self._run(batch, embedded)

@@ -85,7 +85,7 @@ class Encoder:
         if self.settings.question_first:
             parts.reverse()
         own = len(parts) - 1 if self.settings.question_first else 0
-        encoded = self._tokenizer.encode(*parts)
+        encoded = self._tokenizer.encode(parts[0], parts[1] if len(parts) > 1 else None)
         ids, owners, spans = encoded.ids, encoded.sequence_ids, encoded.offsets
         inside = [at for at, part in enumerate(owners) if part == own]
         pairs = [

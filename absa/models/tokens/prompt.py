@@ -106,7 +106,9 @@ class PromptEncoder(PublishedEncoder):
             tokens = list(map(Token, encoded.ids, encoded.offsets))
             inside = [i for i, (_, (a, b)) in enumerate(tokens) if max(a, start) < min(b, end)]
             excess = len(tokens) - self.limit
-            if len(inside) <= max(excess, 0):
+            if not inside:
+                raise ModelError(f"{example.id}: the model has no token for any of it.")
+            if len(inside) <= excess:
                 raise ModelError(
                     f"{example.id}: no token of it fits beside the prompt in {self.limit} tokens."
                 )

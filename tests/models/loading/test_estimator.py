@@ -4,6 +4,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC
 
 import absa
 
@@ -19,7 +21,8 @@ TEXTS = ["great tea", "awful tea", "great view", "plain view"]
     ],
 )
 def test_an_estimator_gives_its_own_classes_and_probabilities(last, targets, labels):
-    estimator = make_pipeline(CountVectorizer(), last).fit(TEXTS, targets)
+    steps = FunctionTransformer(np.char.lower), CountVectorizer(), last
+    estimator = make_pipeline(*steps).fit(TEXTS, targets)
     model = absa.load(estimator)
     assert model.labels == labels
     found = model.probabilities("great tea", [[True, True], [False, True]])
@@ -32,3 +35,17 @@ def test_an_estimator_must_be_fitted_and_named_in_full():
         absa.load(estimator)
     with pytest.raises(absa.AbsaError, match="has 2: 0, 1"):
         absa.load(estimator.fit(TEXTS, [1, 0, 1, 0]), labels=["a", "b", "c"])
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (make_pipeline(CountVectorizer(), LinearSVC()).fit(TEXTS, TEXTS), "no predict_proba"),
+        (LogisticRegression().fit([[0], [1]], [0, 1]), "after its vectorizer"),
+        (LogisticRegression, "is a class"),
+        (__file__, "pickled model is not opened"),
+    ],
+)
+def test_what_cannot_answer_for_texts_is_refused_at_once(source, message):
+    with pytest.raises(absa.AbsaError, match=message):
+        absa.load(source)

@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -208,6 +209,17 @@ def test_a_folder_without_its_tokenizer_needs_one(tmp_path):
         absa.load(tmp_path / "model")
     found = answers(absa.load(tmp_path / "model", tokenizer=tmp_path / "words"))
     np.testing.assert_allclose(found, logits(model, words).softmax(-1), atol=1e-5)
+
+
+def test_weights_in_torchs_older_format_may_hold_tensors_alone(tmp_path):
+    model, words = small.network(), small.tokenizer()
+    (small.saved(tmp_path, model) / "model.safetensors").unlink()
+    torch.save(model.state_dict(), tmp_path / "pytorch_model.bin")
+    expected = logits(model, words).softmax(-1)
+    np.testing.assert_allclose(answers(absa.load(tmp_path)), expected, atol=1e-5)
+    torch.save(model.state_dict() | {"object": Fraction(1)}, tmp_path / "pytorch_model.bin")
+    with pytest.raises(AbsaError, match="Weights only load failed"):
+        absa.load(tmp_path)
 
 
 def test_a_revision_picks_its_own_weights(tmp_path, monkeypatch):

@@ -51,6 +51,12 @@ def test_a_model_remembers_its_studys_removal(tmp_path):
     assert absa.load(stored(tmp_path / "elsewhere", removal="delete")).removal == "delete"
 
 
+@pytest.mark.parametrize("damage", [{"drop": "labels"}, {"input": {"x": 1}}, {"removal": "hide"}])
+def test_a_damaged_description_is_named(damage, tmp_path):
+    with pytest.raises(absa.AbsaError, match=r"absa\.json"):
+        absa.load(stored(tmp_path, **damage))
+
+
 def test_a_model_that_is_loaded_in_inference_mode_has_gradients(tmp_path):
     expected = small.gradients(absa.load(stored(tmp_path)).classifier)
     with torch.inference_mode():

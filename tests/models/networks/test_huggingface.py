@@ -60,6 +60,17 @@ def test_a_model_without_gradients_says_so(architecture):
         small.gradients(absa.load(small.network(architecture), tokenizer=WORDS).classifier)
 
 
+@pytest.mark.filterwarnings("ignore:.*deprecated")
+def test_a_quantised_model_answers_as_on_each_text_alone_and_gives_no_partial_gradient():
+    model = small.network()
+    torch.ao.quantization.quantize_dynamic(model.bert.encoder, {torch.nn.Linear}, inplace=True)
+    loaded, texts = absa.load(model, tokenizer=WORDS), ["great tea", "awful soup", "very bad"]
+    expected = small.logits(model, WORDS, texts).softmax(-1)
+    np.testing.assert_allclose(small.answers(loaded, texts), expected, atol=1e-5)
+    with pytest.raises(absa.AbsaError, match="gives only probabilities"):
+        small.gradients(loaded.classifier)
+
+
 @pytest.mark.parametrize("architecture", ["reformer", "fnet", "funnel", "squeezebert"])
 def test_a_model_without_attention_between_tokens_says_so(architecture):
     with pytest.raises(absa.AbsaError, match="no attention weights"):

@@ -21,7 +21,7 @@ data:
 
 classifiers:
   minilm:
-    encoder: sentence-transformers/all-MiniLM-L6-v2  # any BERT-like name or folder
+    encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     layers: 2  # the first two of its six, for speed
     input:
       question: "{entity} {attribute}"  # goes in beside the text, and is never masked
@@ -40,12 +40,12 @@ methods: [random, gradient, lime, random+asw, lime+asw]
 
 saliency:
   lime:
-    queries: 64  # a sentence: rough, but quick. The default is 512
+    queries: 64  # a sentence: rough, but quick. Without it, the budget follows the text
 
 asw:
   extractors:
     tagger:  # learns from the corpus's own phrases, so it is cross-fitted
-      encoder: sentence-transformers/all-MiniLM-L6-v2
+      encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       layers: 2
       folds: 2
       training:
@@ -56,7 +56,7 @@ asw:
         freeze_word_embeddings: true
 
 rationale:
-  length: 25  # percent of the words, for span counts and word clouds
+  length: 25  # percent of the words, in the measures and the report
 
 # Rules that give each text its own length. studies/restaurants compares them.
 selectors: {}

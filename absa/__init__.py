@@ -11,16 +11,19 @@ if TYPE_CHECKING:
     from absa.api.evaluate import evaluate
     from absa.api.explain import explain
     from absa.api.load import load
+    from absa.api.load_result import load_result
     from absa.api.read import read
-    from absa.audit.evaluation import Evaluation
-    from absa.audit.explanations import Explanations
     from absa.base.errors import AbsaError
+    from absa.evaluation.case import Case
     from absa.models.model import Model
     from absa.records import Example
     from absa.report.explanation import Explanation
+    from absa.results.evaluation import Evaluation
+    from absa.results.explanations import Explanations
 
 __all__ = [
     "AbsaError",
+    "Case",
     "Evaluation",
     "Example",
     "Explanation",
@@ -29,14 +32,16 @@ __all__ = [
     "evaluate",
     "explain",
     "load",
+    "load_result",
     "read",
 ]
 _HOMES = {
     "AbsaError": "base.errors",
-    "Evaluation": "audit.evaluation",
+    "Case": "evaluation.case",
+    "Evaluation": "results.evaluation",
     "Example": "records",
     "Explanation": "report.explanation",
-    "Explanations": "audit.explanations",
+    "Explanations": "results.explanations",
     "Model": "models.model",
 }
 

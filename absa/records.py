@@ -55,18 +55,33 @@ class Example:
 
 @dataclass(frozen=True, kw_only=True)
 class Saliency:
-    """One method's scores for one example, for the label that the classifier predicted."""
+    """One method's scores for one example."""
 
     id: str
     method: str
+    # The prediction, and the label that the scores are for.
     label: str
+    for_label: str = ""
     probabilities: Mapping[str, float]
-    # Signed. Shorter than the example if the classifier did not see its last words.
+    # Of the words that the classifier saw, the first of which is `first_seen`.
     scores: tuple[float, ...]
+    first_seen: int = 0
+    # False if a score says how much a word matters, and not which way.
+    signed: bool = True
+    # The words whose effect is negligible, or within its own error.
+    unclear: Indices = ()
+    mostly_noise: bool = False
     # Rows put through the model, the unmasked one included.
     queries: int
     # What the method knows about its own error.
     diagnostics: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "for_label", self.for_label or self.label)
+
+    @property
+    def seen(self) -> range:
+        return range(self.first_seen, self.first_seen + len(self.scores))
 
 
 @dataclass(frozen=True)
@@ -106,12 +121,15 @@ class KeptWords:
 
 @dataclass(frozen=True)
 class Probe:
-    """What the predicted label loses with each of some rationales alone, and without it."""
+    """What the explained label loses with each of some rationales alone, and without it."""
 
     id: str
     rationales: tuple[Indices, ...]
     sufficiency: tuple[float, ...]
     comprehensiveness: tuple[float, ...]
+    # Every label's probability with the first rationale alone, and without it.
+    alone: Mapping[str, float] | None = None
+    without: Mapping[str, float] | None = None
 
     def lost(self, rationale: Indices) -> tuple[float, float]:
         place = self.rationales.index(rationale)

@@ -7,14 +7,14 @@ import numpy as np
 
 from absa.models.classifier import Classifier, Query, keep_all
 from absa.records import Floats, Mask
-from absa.saliency.estimator import estimate
 from absa.saliency.kernel_shap import shapley_regression
 from absa.saliency.lime import lime_regression
-from absa.saliency.methods import explain
-from absa.saliency.perturbation import Oracle
+from absa.saliency.methods import SaliencySettings
+from absa.saliency.regression.budget import Budget
+from absa.saliency.regression.estimator import estimate
+from absa.saliency.regression.oracle import Oracle
 from absa.saliency.task import Task
-from absa.settings.saliency import Budget, LimeSettings, SaliencySettings
-from benchmarks.subjects import minilm, sentences
+from benchmarks.subjects import minilm, scores_of, sentences
 
 _SENTENCES = 10
 _SEEDS = 5
@@ -33,9 +33,16 @@ def measure() -> dict[str, Any]:
     oracles: list[tuple[Callable[[Mask], Floats], int]] = []
     for example in sentences(_SENTENCES, range(11, 13)):
         [rows] = classifier.probabilities([Query(example, keep_all(example)[None])], "mask")
-        oracles.append(
-            (Oracle(classifier, Task(example, rows[0]), "positions", "mask"), len(example.words))
+        task = Task(
+            classifier=classifier,
+            removal="mask",
+            example=example,
+            seen=range(len(example.words)),
+            probabilities=rows[0],
+            label=int(rows[0].argmax()),
+            seed=(0, example.id),
         )
+        oracles.append((Oracle(task), len(example.words)))
     coverage: dict[str, Any] = {}
     methods = {"lime": lambda size: lime_regression(size, 25), "kernel-shap": shapley_regression}
     for method, regression in methods.items():
@@ -60,8 +67,8 @@ def measure() -> dict[str, Any]:
 def _precision_on_long_sentences(classifier: Classifier) -> dict[str, Any]:
     """Two runs differ by √2 times the error of each, which checks the error that they report."""
     examples = sentences(_SENTENCES, range(20, 45))
-    settings = SaliencySettings(lime=LimeSettings(precision=_PRECISION))
-    first, second = (explain(classifier, examples, "lime", settings, seed) for seed in (0, 1))
+    settings = SaliencySettings.model_validate({"lime": {"precision": _PRECISION}})
+    first, second = (scores_of(classifier, examples, "lime", settings, seed) for seed in (0, 1))
     errors = [
         np.linalg.norm(np.subtract(a.scores, b.scores)) / np.linalg.norm(a.scores) / np.sqrt(2)
         for a, b in zip(first, second, strict=True)

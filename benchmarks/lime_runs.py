@@ -11,10 +11,9 @@ from lime.lime_text import LimeTextExplainer
 from absa.base.seeding import derive_seed
 from absa.models.classifier import Query, predict
 from absa.records import Example, Floats
-from absa.saliency.methods import explain
-from absa.saliency.population import population
-from absa.settings.saliency import LimeSettings, SaliencySettings
-from benchmarks.subjects import Subject
+from absa.saliency.methods import SaliencySettings
+from absa.saliency.regression.population import population
+from benchmarks.subjects import Subject, scores_of
 
 SAMPLES = (500, 1000, 2500, 5000, 10_000)
 QUERIES = (128, 256, 512, 1280)
@@ -133,12 +132,12 @@ def measure_sentence(subject: Subject, example: Example) -> Iterator[dict[str, A
         yield row("lime", samples, samples, seconds + again, error)
         yield row("lime, deduplicated", samples, distinct, seconds, error)
     for queries in QUERIES:
-        settings = SaliencySettings(lime=LimeSettings(queries=queries))
+        settings = SaliencySettings.model_validate({"lime": {"queries": queries}})
         # Nothing is carried over from an earlier run: set-up is part of the time.
         population.cache_clear()
         classifier.encoder.slots.cache_clear()
         started = time.perf_counter()
-        [found] = explain(classifier, [example], "lime", settings, seed=0)
+        [found] = scores_of(classifier, [example], "lime", settings, seed=0)
         seconds = time.perf_counter() - started
         error = float((np.array(found.scores) - a) @ (np.array(found.scores) - b))
         reported = float(np.sum(np.square(found.diagnostics["standard_errors"]))) / size

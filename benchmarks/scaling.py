@@ -6,9 +6,8 @@ import sys
 import time
 from typing import Any
 
-from absa.saliency.methods import explain
-from absa.settings.saliency import SaliencySettings
-from benchmarks.subjects import minilm, sentences
+from absa.saliency.methods import SaliencySettings
+from benchmarks.subjects import minilm, scores_of, sentences
 
 # Method, its setting, the usual value, and the usual number of examples.
 _CASES = (("lime", "queries", 512, 4), ("integrated-gradients", "points", 25, 4))
@@ -18,9 +17,9 @@ def _run(method: str, setting: str, value: int, count: int) -> dict[str, float]:
     classifier = minilm().classifier
     examples = sentences(count, range(17, 21))
     settings = SaliencySettings.model_validate({method.replace("-", "_"): {setting: value}})
-    explain(classifier, examples[:1], "gradient", settings, seed=0)
+    scores_of(classifier, examples[:1], "gradient", settings, seed=0)
     started = time.perf_counter()
-    explain(classifier, examples, method, settings, seed=0)
+    scores_of(classifier, examples, method, settings, seed=0)
     seconds = time.perf_counter() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {

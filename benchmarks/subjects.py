@@ -6,17 +6,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from absa.base.errors import AbsaError
 from absa.base.seeding import generator
 from absa.base.storage import read_records
 from absa.data.words import by_text
+from absa.models.classifier import Classifier
 from absa.models.loading.folder import load_classifier
-from absa.models.loading.huggingface import load_foreign
+from absa.models.model import Model
+from absa.models.networks.sequence_classifier import SequenceClassifier
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.question import ask
-from absa.records import Example, Floats
+from absa.records import Example, Floats, Saliency
+from absa.saliency.methods import SaliencySettings
+from absa.saliency.scoring import explain
 from absa.settings.models import InputSettings
 from absa.study import layout
 
@@ -72,5 +76,17 @@ def minilm() -> Subject:
 def distilbert() -> Subject:
     model = AutoModelForSequenceClassification.from_pretrained(DISTILBERT).eval()
     # Split as the `lime` package splits, so that both sides put the same tokens to the model.
-    classifier = load_foreign(DISTILBERT, InputSettings(question=None, pre_split=True))
+    inputs, words = InputSettings(question=None), AutoTokenizer.from_pretrained(DISTILBERT)
+    network = SequenceClassifier(model, words, borrowed=False)
+    classifier = NeuralClassifier(network, words, list(model.config.id2label.values()), inputs)
     return Subject(classifier, lambda **inputs: model(**inputs).logits)
+
+
+def scores_of(
+    classifier: Classifier,
+    examples: Sequence[Example],
+    method: str,
+    settings: SaliencySettings,
+    seed: int,
+) -> list[Saliency]:
+    return explain(Model("subject", classifier, True, "mask"), examples, method, settings, seed)

@@ -17,9 +17,8 @@ from lime.lime_text import LimeTextExplainer
 
 from absa.base.cache import cache_folder
 from absa.records import Example
-from absa.saliency.methods import explain
-from absa.settings.saliency import LimeSettings, SaliencySettings
-from benchmarks.subjects import DISTILBERT, Subject, distilbert, sentences
+from absa.saliency.methods import SaliencySettings
+from benchmarks.subjects import DISTILBERT, Subject, distilbert, scores_of, sentences
 
 SAMPLES = 1000
 _SENTENCES = 3
@@ -39,8 +38,8 @@ def environment(name: str) -> Path:
 
 
 def _absa(subject: Subject, example: Example) -> None:
-    settings = SaliencySettings(lime=LimeSettings(queries=SAMPLES))
-    explain(subject.classifier, [example], "lime", settings, seed=0)
+    settings = SaliencySettings.model_validate({"lime": {"queries": SAMPLES}})
+    scores_of(subject.classifier, [example], "lime", settings, seed=0)
 
 
 def _lime(subject: Subject, example: Example) -> None:

@@ -20,8 +20,8 @@ from absa.models.tokens.question import ask
 from absa.models.training.finetuning import untrained
 from absa.models.training.loop import fit, seeded
 from absa.records import Example
-from absa.settings.loading import load_params
 from absa.settings.models import Recipe, TransformerSettings
+from absa.study.params import load_params
 from benchmarks.subjects import STUDY, study_examples
 
 _ITEMS = 2560

@@ -18,8 +18,7 @@ try:
 
     import absa
     from absa.base.errors import plain_errors
-    from absa.settings.loading import load_params
-    from absa.settings.params import Params
+    from absa.study.params import Params, load_params
 except ModuleNotFoundError as error:
     print(
         f"absa: {sys.executable} has no {error.name}. DVC runs a stage with the first python on "

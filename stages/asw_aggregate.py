@@ -2,13 +2,13 @@
 
 from _stage import run
 
-from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.aggregating import write_aggregated
+from absa.study.asw_aggregate import write_aggregated
+from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
-    for scores, asked in plan.aggregated_scores(plan.Wanted.of(params).scores()).items():
+    for scores, asked in plan.aggregated_scores(plan.Plan.of(params).scores()).items():
         write_aggregated(scores, asked, params.asw)
 
 

@@ -3,18 +3,18 @@
 from _stage import run
 
 from absa.jobs.running import run_jobs
-from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.asw_extract import Extracting
+from absa.study.asw_extract import Extractor
+from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
-    wanted = plan.Wanted.of(params).scores()
+    wanted = plan.Plan.of(params).scores()
     for name, sets in plan.extracted_sets(wanted, params.asw).items():
-        extracting = Extracting(name, params.asw, sets, params.data.language)
-        for jobs in extracting.rounds:
+        extractor = Extractor(name, params.asw, sets, params.data.language)
+        for jobs in extractor.rounds:
             run_jobs(jobs)
-        extracting.write()
+        extractor.write()
 
 
 if __name__ == "__main__":

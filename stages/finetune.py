@@ -2,14 +2,16 @@
 
 from _stage import run
 
-from absa.settings.params import Params
-from absa.study.training import Trainings, run_into
+from absa.study.finetune import Trainings, record_removal, run_into
+from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
     trainings = Trainings(params.classifiers, params.data)
     trainings.check_inputs()
-    run_into(trainings.own(params.seeds))
+    run_into(jobs := trainings.own(params.seeds))
+    for model in jobs:
+        record_removal(model, params.saliency.removal)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-"""Not a stage: `absa plan` runs this, so that a study is surveyed by its own copy of the code."""
+"""Not a stage: `absa plan` runs this, so that a study is costed by its own copy of the code."""
 
 import prepare
 from _stage import run
 
-from absa.settings.params import Params
 from absa.study.cost.forecast import forecast
+from absa.study.params import Params
 
 
 def show(params: Params) -> None:

@@ -5,9 +5,9 @@ from _stage import run
 from absa.base.progress import say
 from absa.base.storage import write_json, write_records
 from absa.settings.data import FITTING, TRAIN
-from absa.settings.params import Params
 from absa.study import layout, plan, prepare
 from absa.study.extractor_data import write_extractor_data
+from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
@@ -20,7 +20,7 @@ def stage(params: Params) -> None:
     for name, each in sets.items():
         write_records(layout.examples_file(name), each.examples)
         say(f"{name}: {len(each.examples)} opinions, {each.left_out.total()} left out")
-    for seed in {*params.seeds, *(each.seed for each in runs)}:
+    for seed in {*params.seeds, *(each.seed for each in runs)} if params.data.train else ():
         dev = prepare.dev_split(sets[TRAIN].examples, params.data.dev_share, seed)
         write_json(layout.dev_file(seed), {"ids": dev})
     write_json(layout.FUNCTION_WORDS, {"words": prepare.function_words(params.data, sets.values())})

@@ -3,13 +3,13 @@
 from _stage import run
 
 from absa.jobs.shards import run_and_join
-from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.probing import probe_jobs
+from absa.study.params import Params
+from absa.study.probe import probe_jobs
 
 
 def stage(params: Params) -> None:
-    jobs = probe_jobs(plan.Wanted.of(params), params.rationale, params.evaluate.metrics)
+    jobs = probe_jobs(plan.Plan.of(params), params.rationale, params.evaluate.metrics)
     run_and_join({layout.probes_file(*scores): shards for scores, shards in jobs.items()})
 
 

@@ -10,8 +10,8 @@ from absa.report.findings import read_findings
 from absa.report.notes import study_notes
 from absa.report.pages.markdown import markdown_page
 from absa.report.pages.study import study_cases, study_page
-from absa.settings.params import Params
 from absa.study import layout
+from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
@@ -25,7 +25,7 @@ def stage(params: Params) -> None:
     (layout.PLOTS / "README.md").write_text(markdown, encoding="utf-8")
     cases = study_cases(params)
     # They quote the corpus, so they stay out of what git keeps.
-    for name, each in cases.items() if params.evaluate.ranked_metrics else ():
+    for name, each in cases.items():
         figures[file := f"heat-map-{name.replace(', ', '-')}.png"] = heat_map(each)
         (layout.HEAT_MAPS / file).write_bytes(figures[file])
     study_page(findings, figures, cases, params).write(layout.REPORT)

@@ -2,10 +2,10 @@
 
 from _stage import run
 
-from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.recursion import Recursion
-from absa.study.training import Trainings, copy_full, run_into
+from absa.study.finetune import Trainings, copy_full, run_into
+from absa.study.params import Params
+from absa.study.roar_train import Recursion
 
 
 def stage(params: Params) -> None:

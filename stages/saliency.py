@@ -2,13 +2,13 @@
 
 from _stage import run
 
-from absa.settings.params import Params
 from absa.study import plan
-from absa.study.explaining import saliency_jobs, write_scores
+from absa.study.params import Params
+from absa.study.saliency import saliency_jobs, write_scores
 
 
 def stage(params: Params) -> None:
-    wanted = plan.Wanted.of(params).scores()
+    wanted = plan.Plan.of(params).scores()
     write_scores(saliency_jobs(plan.base_scores(wanted), params.saliency))
 
 

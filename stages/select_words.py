@@ -6,17 +6,17 @@ from _stage import run
 
 from absa.jobs.job import Job
 from absa.jobs.shards import run_and_join
-from absa.settings.params import Params
 from absa.study import layout, plan
-from absa.study.selecting import Selecting
+from absa.study.params import Params
+from absa.study.select import Selection
 
 
 def stage(params: Params) -> None:
-    selecting = Selecting(params.selectors, params.rationale)
+    selection = Selection(params.selectors, params.rationale)
     jobs: dict[Path, list[Job]] = {}
-    for scores, names in plan.Wanted.of(params).selections().items():
-        selecting.write(scores, names)
-        jobs |= selecting.jobs(scores, names)
+    for scores, names in plan.Plan.of(params).selections().items():
+        selection.write(scores, names)
+        jobs |= selection.jobs(scores, names)
     run_and_join(jobs)
 
 

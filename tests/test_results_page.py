@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from absa.settings.loading import load_params
+from absa.study.params import load_params
 from helpers import ROOT
 from studies.results import PAGE, TABLES, is_resolved, training_noise, with_tables
 

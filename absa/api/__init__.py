@@ -1,1 +1,1 @@
-"""The public functions, one a file. Each imports its heavy parts when it is called."""
+"""The public functions, one a file, and the request and the run that two of them share."""

@@ -1,60 +1,230 @@
 """`absa.evaluate`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import Any
 
-from absa.api.explain import _loaded, _settings
-from absa.api.load import ModelSource
+from pandas import DataFrame
+
+from absa.api.load import ModelSource, load
+from absa.api.request import Named, Request, by_name, request_of
+from absa.api.run import Results, Run
 from absa.base.errors import AbsaError
-from absa.data.inputs import as_examples, with_model_labels
-from absa.models.loading.sources import Model
+from absa.data.function_words import closed_class_words
+from absa.data.inputs import OneOrEach, as_examples, with_model_labels
+from absa.evaluation.case import Context, Measure
+from absa.evaluation.frame import Probed, method_values
+from absa.evaluation.measures.table import (
+    DEFAULT_MEASURES,
+    MEASURES,
+    function_measure,
+    known_measure,
+    measures_named,
+)
+from absa.evaluation.verdicts import Score, judge
+from absa.rationales.selector import SelectorSettings
 from absa.records import Example
-
-if TYPE_CHECKING:
-    from absa.audit.evaluation import Evaluation
+from absa.report.explanation import explanation_of
+from absa.report.tables.scores import About
+from absa.results.evaluation import Evaluation
+from absa.saliency.functions import given_scores
+from absa.saliency.methods import METHODS
+from absa.settings.names import CONTROL, with_controls
 
 COMPARED = ("lime", "occlusion")
+_SEEDS_FOR_STABILITY = 3
 
 
 def evaluate(
-    model: Model | ModelSource,
-    examples: Iterable[str | Example],
+    model: ModelSource,
+    examples: Iterable[str | Example] | Any,
     *,
-    aspect: str | None = None,
-    domain: str | None = None,
-    method: str | Sequence[str] = COMPARED,
+    aspect: OneOrEach = None,
+    domain: OneOrEach = None,
+    for_label: str | None = None,
+    method: "Named | None" = None,
+    scores: Mapping[str, Iterable[Any]] | None = None,
+    measures: "Named | None" = None,
     queries: int | None = None,
     precision: float | None = None,
-    seed: int = 0,
-    length: float = 25,
+    seed: int | Sequence[int] = 0,
+    length: float | Sequence[float] | None = None,
     removal: str | None = None,
     asw_train: Sequence[Example] | None = None,
-    asw_groups: str = "aspect",
-    asw_order: str = "aspect-first",
+    asw_groups: str | None = None,
+    asw_order: str | None = None,
+    preset: str | None = None,
+    options: Mapping[str, Any] | None = None,
     progress: bool = False,
-) -> "Evaluation":
-    """Compare methods with random scores: on faithfulness, and on agreement with people."""
-    # One length for all, since a longer rationale is more comprehensive whoever picks it.
-    settings = _settings(
-        method,
+) -> Evaluation:
+    """Compare methods with random scores and with each other, and say which can be believed.
+
+    Parameters
+    ----------
+    model, examples, aspect, domain, for_label
+        As for `absa.explain`. Labels give the accuracy, and human rationales the agreement.
+    method : str, function, dict or list, optional
+        As for `absa.explain`. The default is "lime" and "occlusion", or none beside `scores`.
+        "random" is always added, and "random+asw" beside any "+asw" method.
+    scores : dict, optional
+        Scores made elsewhere: for each name, a list with each example's scores, one a word.
+    measures : str, function, dict or list, optional
+        The default is "comprehensiveness", "sufficiency", "token_f1" and "average_precision".
+        There are also "aopc_comprehensiveness", "aopc_sufficiency", "rbo_comprehensiveness",
+        "rbo_sufficiency", "auprc", "iou_f1", "weighted_f", "map", "stability", "words" and "spans".
+        Your own is a function from a `Case` to a number, or to None where it does not apply. Set
+        its attribute `greater_is_better` to False if less is better.
+    seed : int or list of int, default=0
+        With several, figures are their means, and "stability" joins the default measures.
+    length : float or list of float, default=25
+        The percentage of the words in a rationale. All methods get the same, since a longer
+        rationale is more comprehensive whoever picks it.
+    queries, precision, removal, asw_train, asw_groups, asw_order, preset, options, progress
+        As for `absa.explain`. `options` may also have "rbo".
+
+    Returns
+    -------
+    Evaluation
+        Its `verdicts` are sentences, and `to_frame()` has the figures.
+
+    Raises
+    ------
+    AbsaError
+        For a mistake in the input, or if the model fails on every example.
+
+    Examples
+    --------
+    >>> import absa
+    >>> def classify(texts):
+    ...     return [[0.1, 0.9] if "lovely" in text else [0.7, 0.3] for text in texts]
+    >>> texts = [f"Room {number} had a lovely view of the sea" for number in range(30)]
+    >>> absa.evaluate(classify, texts, method="occlusion").verdicts[0]
+    'Comprehensiveness: occlusion beats random.'
+    """
+    if isinstance(examples, str | PathLike):
+        raise AbsaError(f"evaluate takes a list of texts, or absa.read({str(examples)[:60]!r}).")
+    if not isinstance(scores, Mapping | None):
+        raise AbsaError("scores is a map from a name to a list with each example's scores.")
+    given = as_examples(examples, aspect, domain)
+    # Ids can repeat, so an example is known by its identity. That is settled further down.
+    places: dict[int, int] = {}
+    own = {name: given_scores(name, each, given, places) for name, each in (scores or {}).items()}
+    chosen = (
+        by_name(method, "method") if method is not None else dict.fromkeys(() if own else COMPARED)
+    )
+    request = request_of(
+        [*({name: function or name} for name, function in chosen.items()), own],
+        options,
         queries=queries,
         precision=precision,
         seed=seed,
-        selector="fixed",
         length=length,
+        preset=preset,
         removal=removal,
         asw_groups=asw_groups,
         asw_order=asw_order,
     )
-    if isinstance(examples, str | PathLike):
-        raise AbsaError(f"evaluate takes a list of texts, or absa.read({str(examples)[:60]!r}).")
-    given = as_examples(examples, aspect, domain)
+    wanted = measures_of(measures, request)
+    request = _with_what_is_needed(request, wanted)
+    fixed = SelectorSettings(kind="fixed", value=request.lengths[0])
+    selector = fixed.selector(request.sections.rationale.ranking)
+    run = Run(load(model), given, request, selector, for_label=for_label, measures=wanted.values())
+    run.examples = with_model_labels(given, run.model.labels)
+    places.update({id(example): place for place, example in enumerate(run.examples)})
+    results: list[Results] = []
+    run.results(asw_train, shown=progress, on_example=results.append)
+    return _evaluation(run, results, wanted, given.notes)
 
-    from absa.audit.audit import Audit
-    from absa.audit.evaluation import evaluation_of, with_controls
 
-    audit = Audit(_loaded(model), given, settings)
-    audit.examples = with_model_labels(given, audit.model.labels)
-    found = audit.explain(with_controls(settings.methods), asw_train, progress=progress)
-    return evaluation_of(audit, found)
+def measures_of(given: "Named | None", request: Request) -> dict[str, Measure]:
+    if given is None:
+        return measures_named(
+            [*DEFAULT_MEASURES, *["stability"] * (len(request.keywords.seed) > 1)]
+        )
+    found: dict[str, Measure] = {}
+    for name, function in by_name(given, "measure").items():
+        if function and name in MEASURES:
+            raise AbsaError(f"there is a measure '{name}' already. Use another name.")
+        try:
+            found |= (
+                {name: function_measure(name, function)}
+                if function
+                else measures_named([known_measure(name)])
+            )
+        except ValueError as error:
+            raise AbsaError(str(error)) from None
+    return found
+
+
+def _with_what_is_needed(request: Request, measures: Mapping[str, Measure]) -> Request:
+    keywords = request.keywords
+    if "stability" in measures and len(keywords.seed) == 1:
+        seeds = [keywords.seed[0] + step for step in range(_SEEDS_FOR_STABILITY)]
+        keywords = keywords.model_copy(update={"seed": seeds})
+    return replace(request, methods=with_controls(request.methods), keywords=keywords)
+
+
+def _evaluation(
+    run: Run, results: Sequence[Results], measures: Mapping[str, Measure], notes: Sequence[str]
+) -> Evaluation:
+    request, seeds = run.request, run.request.keywords.seed
+    texts = {
+        name: {s: [Probed(r[name, s].ranked, r[name, s].probe) for r in results] for s in seeds}
+        for name in request.methods
+    }
+    vocabulary = {word.lower() for example in run.examples for word in example.words}
+    context = Context(lambda seed: run.model, closed_class_words(vocabulary), request.sections.rbo)
+    values = method_values(texts, request.lengths, measures, context)
+    scores, comparisons, verdicts = judge(values, measures, trainings=False)
+    left_out = list(_left_out(scores, measures, len(results)))
+    if not scores:
+        raise AbsaError(" ".join(left_out))
+    by_method = {
+        name: [explanation_of(*each[name, seeds[0]]) for each in results]
+        for name in request.methods
+    }
+    right = [each.label == each.gold_label for each in by_method[CONTROL] if each.gold_label]
+    return Evaluation(
+        verdicts=verdicts,
+        notes=[*notes, *run.notes, *left_out, *_caveats(request, measures)],
+        accuracy=100 * sum(right) / len(right) if right else None,
+        scores=scores,
+        comparisons=comparisons,
+        failures=run.failures,
+        settings=run.described() | {"measures": list(measures)},
+        measures={n: About(m.title, m.meaning, m.sign, m.percent) for n, m in measures.items()},
+        values=_columns(values),
+        by_method=by_method,
+    )
+
+
+def _columns(values: DataFrame) -> dict[str, list[Any]]:
+    """JSON has no NaN, which is the length of a measure of the whole ranking."""
+    plain = values.astype(object).where(values.notna(), None)
+    return {str(name): column.tolist() for name, column in plain.items()}
+
+
+def _left_out(
+    scores: Sequence[Score], measures: Mapping[str, Measure], total: int
+) -> Iterator[str]:
+    counts = {score.measure: score.examples for score in scores}
+    titles: dict[tuple[str, int], list[str]] = {}
+    for name, measure in measures.items():
+        titles.setdefault((measure.needs, counts.get(name, 0)), []).append(measure.title)
+    for (needs, count), names in titles.items():
+        if not count:
+            yield f"Left out, as no example has {needs}: {', '.join(names)}."
+        elif count < total:
+            yield f"Over the {count} of {total} examples that have {needs}: {', '.join(names)}."
+
+
+def _caveats(request: Request, measures: Mapping[str, Measure]) -> Iterator[str]:
+    hiding = {
+        name in METHODS and METHODS[name].hides_words for name in {*request.bases} - {CONTROL}
+    }
+    if len(hiding) > 1 and any(measure.probed for measure in measures.values()):
+        yield (
+            "Comprehensiveness and sufficiency hide words, which favours the methods that do so "
+            "too. A study from `absa init` checks the ranking by retraining."
+        )

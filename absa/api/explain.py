@@ -1,29 +1,28 @@
 """`absa.explain`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike, fspath
-from typing import TYPE_CHECKING, Any
+from os import PathLike
+from typing import Any
 
 from absa.api.load import ModelSource, load
+from absa.api.request import Named, request_of, selector_of
+from absa.api.run import Results, Run
 from absa.base.errors import AbsaError
-from absa.data.inputs import as_examples, with_model_labels
-from absa.models.loading.sources import Model
+from absa.data.inputs import OneOrEach, as_examples, with_model_labels
 from absa.records import Example
-from absa.settings.audit import AuditSettings
-from absa.settings.loading import validated
-
-if TYPE_CHECKING:
-    from absa.audit.explanations import Explanations
+from absa.report.explanation import Explanation, explanation_of
+from absa.results.explanations import Explanations
 
 
 def explain(
-    model: Model | ModelSource,
-    examples: str | Example | Iterable[str | Example],
+    model: ModelSource,
+    examples: str | Example | Iterable[str | Example] | Any,
     *,
-    aspect: str | None = None,
-    domain: str | None = None,
-    method: str | Sequence[str] = "lime",
+    aspect: OneOrEach = None,
+    domain: OneOrEach = None,
+    for_label: str | None = None,
+    method: Named = "lime",
     queries: int | None = None,
     precision: float | None = None,
     seed: int = 0,
@@ -32,48 +31,110 @@ def explain(
     span_cost: float = 0,
     removal: str | None = None,
     asw_train: Sequence[Example] | None = None,
-    asw_groups: str = "aspect",
-    asw_order: str = "aspect-first",
+    asw_groups: str | None = None,
+    asw_order: str | None = None,
+    preset: str | None = None,
+    options: Mapping[str, Any] | None = None,
     progress: bool = False,
-) -> "Explanations":
-    """Score each word of each text for the label that the model predicts.
+    callback: Callable[[list[Explanation]], object] | None = None,
+) -> Explanations:
+    """Score each word of each text, and choose the words that speak most for the label.
 
-    The rationale is the words that speak most for that label: as many as `selector` says, or
-    `length` percent of them.
+    Long work on a model whose weights can be read is kept in the job store as it is done, so the
+    same call goes on where it stopped. An example on which the model fails is left out, with a
+    warning, and is listed in the result's `failures`.
+
+    Parameters
+    ----------
+    model : Model, or anything that `absa.load` takes
+    examples : str, Example, list of either, pandas frame or Hugging Face dataset
+        The columns of a frame or a dataset are found as in a file.
+    aspect, domain : str or list of str, optional
+        For the texts that name none: one for all, or one for each. They are never hidden.
+    for_label : str, optional
+        The label to score for. The default is each text's prediction.
+    method : str, function, dict or list, default="lime"
+        "lime", "kernel-shap", "occlusion", "gradient", "integrated-gradients", "attention" or
+        "random", with or without "+asw". Your own is a function `(model, example)` that returns a
+        score for each of `example.words`; a dict gives it a name. It gets `label` and `seed` if it
+        has such parameters.
+    queries : int, optional
+        The model rows that "lime" and "kernel-shap" may use on a text. Without it they take 512,
+        and then up to 4,096 until the rationale is sure.
+    precision : float, optional
+        The relative error at which those two stop, such as 0.05.
+    seed : int, default=0
+    selector : str or path, default="threshold"
+        How many words the rationale has: "threshold", "elbow", "sufficient" or "fixed", with a
+        value as in "threshold:0.75"; or the file of a study's selector.
+    length : float, optional
+        Keep this percentage of the words, in place of a selector.
+    span_cost : float, default=0
+        Prefer few, unbroken spans, as with 0.3.
+    removal : {"mask", "delete"}, optional
+        How a word is hidden. The default is the model's own way.
+    asw_train : list of Example, optional
+        Targets and rationales for the tagger behind "+asw". The default is the bundled corpus.
+    asw_groups : {"aspect", "all"}, default="aspect"
+        Which groups "+asw" raises: those about the text's aspect, or all.
+    asw_order : {"aspect-first", "opinion-first"}, default="aspect-first"
+        Which words of a group rank higher.
+    preset : {"wagner-foster", "li"}, optional
+        Follow that paper's conventions.
+    options : dict, optional
+        Any other setting of params.yaml, under "saliency", "rationale" or "aggregation".
+    progress : bool, default=False
+        Whether to show the time left.
+    callback : function, optional
+        It gets each example's explanations as soon as they are ready.
+
+    Returns
+    -------
+    Explanations
+        A list with an `Explanation` for each example and method. It displays in a notebook.
+
+    Raises
+    ------
+    AbsaError
+        For a mistake in the input, or if the model fails on every example.
+
+    Examples
+    --------
+    >>> import absa
+    >>> def classify(texts):
+    ...     return [[0.1, 0.9] if "lovely" in text else [0.7, 0.3] for text in texts]
+    >>> [found] = absa.explain(absa.load(classify, labels=["bad", "good"]), "A lovely view")
+    >>> found.label, [found.words[word] for word in found.rationale]
+    ('good', ['lovely'])
     """
-    settings = _settings(
+    request = request_of(
         method,
+        options,
         queries=queries,
         precision=precision,
         seed=seed,
-        selector=fspath(selector) if isinstance(selector, PathLike) else selector,
         length=length,
-        span_cost=span_cost,
+        preset=preset,
         removal=removal,
         asw_groups=asw_groups,
         asw_order=asw_order,
     )
+    chooser = selector_of(request, selector, span_cost)
     given = as_examples(examples, aspect, domain)
-
-    from absa.audit.audit import Audit
-    from absa.audit.explanations import Explanations
-
-    audit = Audit(_loaded(model), given, settings)
+    run = Run(load(model), given, request, chooser, for_label=for_label)
     try:
-        audit.examples = with_model_labels(given, audit.model.labels)
+        run.examples = with_model_labels(given, run.model.labels)
     except AbsaError as mismatch:
         # An explanation does not depend on them.
-        audit.examples = [replace(example, label=None) for example in given]
-        audit.notes.append(f"Predictions are not marked right or wrong, because {mismatch}")
-    found = audit.explain(settings.methods, asw_train, progress=progress)
-    in_turn = (each for case in zip(*found.values(), strict=True) for each in case)
-    return Explanations(in_turn, audit.notes, audit.described(settings.methods))
+        run.examples = [replace(example, label=None) for example in given]
+        run.notes.append(f"Predictions are not marked right or wrong, because {mismatch}")
+    found: list[Explanation] = []
 
+    def collect(results: Results) -> None:
+        found.extend(ready := [explanation_of(*result) for result in results.values()])
+        if callback is not None:
+            callback(ready)
 
-def _loaded(model: Model | ModelSource) -> Model:
-    return model if isinstance(model, Model) else load(model)
-
-
-def _settings(method: str | Sequence[str], **given: Any) -> AuditSettings:
-    methods = [method] if isinstance(method, str) else list(method)
-    return validated(AuditSettings, {"methods": methods, **given})
+    run.results(asw_train, shown=progress, on_example=collect)
+    notes = [*given.notes, *run.notes]
+    return Explanations(found, notes, run.described(), run.failures)

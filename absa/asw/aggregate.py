@@ -8,7 +8,7 @@ from absa.settings.asw import Aggregation
 
 
 def aggregate(
-    scores: Sequence[float], groups: Iterable[Group], settings: Aggregation
+    scores: Sequence[float], groups: Iterable[Group], settings: Aggregation, first_seen: int = 0
 ) -> list[float]:
     """Sums are of the original scores, so overlapping groups do not feed each other."""
     original = [abs(score) for score in scores] if settings.sign == "absolute" else list(scores)
@@ -17,7 +17,8 @@ def aggregate(
         parts = [sorted(group.aspect), sorted(group.opinion)]
         if settings.order == "opinion-first":
             parts.reverse()
-        words = [word for word in dict.fromkeys(parts[0] + parts[1]) if word < len(original)]
+        places = (word - first_seen for word in dict.fromkeys(parts[0] + parts[1]))
+        words = [place for place in places if 0 <= place < len(original)]
         total = sum(original[word] for word in words)
         # The small steps keep a group's words in order when a rationale ends inside it.
         for steps, word in enumerate(reversed(words)):
@@ -26,8 +27,23 @@ def aggregate(
 
 
 def aggregated(
-    saliency: Saliency, groups: Iterable[Group], method: str, settings: Aggregation
+    saliency: Saliency, groups: Sequence[Group], method: str, settings: Aggregation
 ) -> Saliency:
-    """The record of `method`. Diagnostics are dropped: they describe the original scores."""
-    scores = tuple(aggregate(saliency.scores, groups, settings))
-    return replace(saliency, method=method, scores=scores, diagnostics={})
+    """The record of `method`. A group's words have a clear effect if its clear words add to one."""
+    scores = aggregate(saliency.scores, groups, settings, saliency.first_seen)
+    unclear = set(saliency.unclear)
+    clear_only = [
+        0 if word in unclear else score
+        for word, score in zip(saliency.seen, saliency.scores, strict=True)
+    ]
+    stepless = settings.model_copy(update={"step": 0})
+    support = aggregate(clear_only, groups, stepless, saliency.first_seen)
+    return replace(
+        saliency,
+        method=method,
+        scores=tuple(scores),
+        signed=saliency.signed and settings.sign == "signed",
+        unclear=tuple(w for w in saliency.unclear if support[w - saliency.first_seen] <= 0),
+        # Standard errors belong to the original scores.
+        diagnostics={k: v for k, v in saliency.diagnostics.items() if not isinstance(v, list)},
+    )

@@ -64,7 +64,9 @@ def plan(settings: DependencySettings, task: Task) -> Plan:
         rounds.append([*jobs.values()])
         models = {part: job.expected_result() for part, job in jobs.items()}
     texts = [*{example.words: example for example in task.examples}.values()]
-    parsing = sharded(f"{task.name}, parsing", parse_texts, shared | models, texts, ROWS)
+    parsing = sharded(
+        f"{task.name}, parsing", parse_texts, shared | models, texts, lambda example: ROWS
+    )
     rounds.append([*parsing])
     if settings.test_conllu:
         inputs = shared | models | {"treebank": task.folder / "test.conllu"}

@@ -47,7 +47,7 @@ def train_then_apply(
 ) -> Plan:
     """In two rounds, so that another set of texts does not train it again."""
     inputs = {"model": training.expected_result(), "overlong": training.inputs["settings"].overlong}
-    jobs = sharded(f"{task.name}, tagging", apply, inputs, task.examples, ROWS)
+    jobs = sharded(f"{task.name}, tagging", apply, inputs, task.examples, lambda example: ROWS)
     return Plan([[training], jobs], lambda: read_groups(jobs), counts)
 
 

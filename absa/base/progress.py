@@ -22,6 +22,18 @@ def report(share: float) -> None:
         listener(share)
 
 
+@contextmanager
+def within(start: float, end: float) -> Iterator[None]:
+    """What is reported inside covers only this stretch of the current piece."""
+    outer = _listener.get() or (lambda share: None)
+    token = _listener.set(lambda share: outer(start + share * (end - start)))
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+    outer(end)
+
+
 class Progress:
     """Shows a bar in a terminal; in a log it adds a line now and then."""
 

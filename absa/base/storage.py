@@ -34,7 +34,7 @@ def write_record(path: Path, record: object) -> None:
 
 
 def read_record(path: Path, kind: type[Record]) -> Record:
-    return _record(path.read_bytes(), kind, str(path))
+    return as_record(read_json(path), kind, str(path))
 
 
 def write_records(path: Path, records: Iterable[object]) -> None:
@@ -47,12 +47,13 @@ def write_records(path: Path, records: Iterable[object]) -> None:
 
 def read_records(path: Path, kind: type[Record]) -> list[Record]:
     with path.open("rb") as file:
-        return [_record(line, kind, f"{path}, line {n}") for n, line in enumerate(file, start=1)]
+        lines = ((line, f"{path}, line {n}") for n, line in enumerate(file, start=1))
+        return [as_record(_parse(line, where), kind, where) for line, where in lines]
 
 
-def _record(text: bytes, kind: type[Record], where: str) -> Record:
+def as_record(content: Mapping[str, Any], kind: type[Record], where: str) -> Record:
     try:
-        record: Record = _adapter(kind).validate_python(_parse(text, where))
+        record: Record = _adapter(kind).validate_python(content)
     except ValidationError as error:
         raise AbsaError(f"{where}: not a stored {kind.__name__} record.") from error
     return record
@@ -70,7 +71,7 @@ def _parse(text: bytes, where: str) -> dict[str, Any]:
         version = content.pop("version")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise AbsaError(
-            f"{where} is damaged or was not written by absa. Restore it with `dvc checkout`."
+            f"{where} is damaged or was not written by absa. In a study, try `dvc checkout`."
         ) from error
     if version != VERSION:
         raise AbsaError(

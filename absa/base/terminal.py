@@ -3,11 +3,10 @@
 import json
 import re
 import sys
-from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -79,10 +78,3 @@ def _start(bar: "Progress") -> None:
     bar.start()
     # A run that is killed could not give the cursor back.
     bar.console.show_cursor()
-
-
-class Parser(ArgumentParser):
-    """Its errors quote arguments, which can be file names that the shell filled in."""
-
-    def error(self, message: str) -> NoReturn:
-        super().error(printable(message))

@@ -1,12 +1,12 @@
 """Measure which explanation can be trusted, beside random scores."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.base.progress import say
-from absa.cli import model_flags, options, reading_flags, values
+from absa.base.terminal import json_line, say, show
+from absa.cli import method_flags, model_flags, reading_flags, values
+from absa.cli.outputs import check_outputs, write_outputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,48 +16,89 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add(
         "--method",
-        type=values.listed,
         nargs="+",
-        action="extend",
-        help=f"{options.METHOD_HELP} (default: lime occlusion)",
+        action=values.Listed,
+        help="see below (default: lime occlusion)",
+    )
+    add(
+        "--scores",
+        type=values.pair,
+        action="append",
+        default=[],
+        metavar="NAME=FILE",
+        help="scores made elsewhere, as a JSON line a text; can be repeated",
+    )
+    add(
+        "--measures",
+        nargs="+",
+        action=values.Listed,
+        metavar="NAME",
+        help="see below (default: faithfulness token_f1 average_precision)",
     )
     add("--limit", type=int, metavar="N", help="use a random sample of at most so many examples")
-    add("--length", type=float, default=25, metavar="L", help="%% of words to keep (default: 25)")
+    add(
+        "--length",
+        action=values.Listed,
+        const=float,
+        metavar="L,...",
+        help="%% of words to keep (default: 25)",
+    )
+    add("--seed", action=values.Listed, const=int, metavar="N,...", help="(default: 0)")
     add("--json", action="store_true", help="print the results as one JSON object")
-    options.add_explaining(parser)
-    reading_flags.add_reading(parser)
+    method_flags.add_shared(parser)
 
 
 def run(arguments: Namespace) -> None:
     import absa
-    from absa.api.evaluate import COMPARED
+    from absa.api.evaluate import measures_of
+    from absa.api.request import request_of
+    from absa.cli.score_files import read_scores
+    from absa.data.examples import Examples
     from absa.data.splits import sample
+    from absa.report.terminal import print_tables
 
-    options.check_outputs(arguments.file, arguments.html)
-    methods = [name for names in arguments.method or [COMPARED] for name in names]
-    keywords = options.explaining_keywords(arguments, methods)
-    everything = reading_flags.read(arguments.file, arguments).examples
+    score_files = {name: Path(file) for name, file in arguments.scores}
+    if len(score_files) < len(arguments.scores):
+        raise AbsaError("--scores gives one name to two files. Use another name.")
+    files = (arguments.save, arguments.html, arguments.latex)
+    inputs = [arguments.file, arguments.asw_train, *arguments.rationales, *score_files.values()]
+    check_outputs(inputs, files)
+    keywords = method_flags.checked_keywords(arguments)
+    keywords["seed"] = arguments.seed or 0
+    stand_ins = dict.fromkeys(score_files, len)
+    measures_of(
+        arguments.measures, request_of([*(arguments.method or ["lime"]), stand_ins], **keywords)
+    )
+    keywords |= method_flags.other_keywords(arguments, arguments.file)
+    everything = Examples.of(
+        reading_flags.read(arguments.file, arguments, arguments.asw_train), str(arguments.file)
+    )
     limit = len(everything) if arguments.limit is None else arguments.limit
-    examples = sample(everything, limit, balanced=False)
+    examples = Examples.like(everything, sample(everything, limit, balanced=False))
     if not examples:
         raise AbsaError(f"--limit {limit} leaves no whole sentence. Raise it.")
+    scores = {name: read_scores(file, everything, examples) for name, file in score_files.items()}
 
-    found = absa.evaluate(model_flags.load_model(arguments), examples, progress=True, **keywords)
+    found = absa.evaluate(
+        model_flags.load_model(arguments),
+        examples,
+        method=arguments.method,
+        scores=scores,
+        measures=arguments.measures,
+        progress=True,
+        **keywords,
+    )
     found.settings["file"] = str(arguments.file)
     if len(examples) < len(everything):
         found.notes.append(
             f"This is a random sample of {len(examples)} of {len(everything)} examples."
         )
-    if arguments.html:
-        found.to_html(arguments.html)
-        say(f"Wrote {arguments.html}")
     if arguments.json:
-        print(json.dumps(found.to_dict(), ensure_ascii=False))
+        show(json_line(found.to_dict()))
     else:
-        from absa.report.comparison import score_tables
-        from absa.report.terminal import print_tables
-
         accuracy = [] if found.accuracy is None else [f"Accuracy: {found.accuracy:.1f}%."]
-        print_tables(score_tables(found.scores), [*accuracy, *found.verdicts])
-    for note in found.notes:
+        print_tables(found.tables(), [*accuracy, *found.verdicts])
+    # Those on reading have been said.
+    for note in found.notes[len(examples.notes) :]:
         say(note)
+    write_outputs(dict(zip(files, (found.save, found.to_html, found.to_latex), strict=True)))

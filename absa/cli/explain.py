@@ -1,12 +1,17 @@
 """Show which words a classifier relies on."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from absa.base.errors import AbsaError
-from absa.base.progress import say
-from absa.cli import model_flags, options, reading_flags, values
+from absa.base.terminal import json_line, say, show
+from absa.cli import method_flags, model_flags, reading_flags, values
+from absa.cli.outputs import check_outputs, write_outputs
+
+if TYPE_CHECKING:
+    from absa.data.examples import Examples
+    from absa.report.explanation import Explanation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,10 +20,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--input", type=Path, metavar="FILE", help="a file of texts instead")
     add(
         "--method",
-        type=values.listed,
-        action="extend",
-        help=f"{options.METHOD_HELP}; can be repeated (default: lime)",
+        action=values.Listed,
+        help="see below; can be repeated (default: lime)",
     )
+    add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
     add("--json", action="store_true", help="print a JSON line for each text and method")
     add("--export", type=Path, metavar="FILE", help="write an .xlsx or .csv sheet")
     add("--eraser", type=Path, metavar="FILE", help="write ERASER's JSON lines")
@@ -31,45 +36,64 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--length", type=float, metavar="L", help="keep this %% of the words instead")
     add("--span-cost", type=float, default=0, metavar="C", help="prefer fewer spans, as with 0.3")
-    options.add_explaining(parser)
-    reading_flags.add_reading(parser)
+    method_flags.add_shared(parser)
 
 
 def run(arguments: Namespace) -> None:
     import absa
-    from absa.audit.explanations import by_example
-    from absa.data.inputs import as_examples
-    from absa.report.exports import check_sheet_name
-    from absa.report.terminal import print_cases
+    from absa.api.request import request_of, selector_of
+    from absa.report.exports import check_sheet_name, eraser_paths
+    from absa.report.terminal import print_case
 
     if bool(arguments.text) == bool(arguments.input):
         raise AbsaError("give either a text or --input FILE.")
-    methods = arguments.method or ["lime"]
-    files = (arguments.html, arguments.export, arguments.eraser)
-    options.check_outputs(arguments.input, *files)
+    files = (arguments.save, arguments.html, arguments.export, arguments.eraser, arguments.latex)
+    check_outputs([arguments.input, arguments.asw_train, *arguments.rationales], files)
     if arguments.export:
         check_sheet_name(arguments.export)
-    if arguments.eraser and len(methods) > 1:
+    keywords = method_flags.checked_keywords(arguments)
+    keywords["method"] = arguments.method or ["lime"]
+    if arguments.eraser and eraser_paths(arguments.eraser) and len(keywords["method"]) > 1:
         raise AbsaError("an ERASER file holds one method. Give one --method.")
-    keywords = options.explaining_keywords(arguments, methods, "selector", "span_cost")
-    if arguments.input:
-        examples = reading_flags.read(arguments.input, arguments).examples
-    else:
-        examples = as_examples(arguments.text, None, None)
-        if arguments.text[0].lower().endswith((".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")):
-            say(f"'{arguments.text[0]}' is explained as a text. For a file, give --input.")
+    selector_of(request_of(**keywords), arguments.selector, arguments.span_cost)
+    keywords |= method_flags.other_keywords(arguments, arguments.input)
+    examples = _examples(arguments)
 
     found = absa.explain(
-        model_flags.load_model(arguments), examples, progress=len(examples) > 1, **keywords
+        model_flags.load_model(arguments),
+        examples,
+        selector=arguments.selector,
+        span_cost=arguments.span_cost,
+        progress=len(examples) > 1,
+        callback=_print_json if arguments.json else None if any(files) else print_case,
+        **keywords,
     )
-    for path, write in zip(files, (found.to_html, found.to_sheet, found.to_eraser), strict=True):
-        if path:
-            write(path)
-            say(f"Wrote {path}")
-    if arguments.json:
-        for each in found:
-            print(json.dumps(each.to_dict(), ensure_ascii=False))
-    elif not any(files):
-        print_cases(by_example(found))
-    for note in found.notes:
+    # Those on reading have been said.
+    for note in found.notes[len(examples.notes) :]:
         say(note)
+
+    def to_eraser(path: Path) -> None:
+        say("\n".join(found.to_eraser(path)))
+
+    writers = (found.save, found.to_html, found.to_sheet, to_eraser, found.to_latex)
+    write_outputs(dict(zip(files, writers, strict=True)))
+
+
+def _examples(arguments: Namespace) -> "Examples":
+    from absa.data.examples import Examples
+    from absa.data.inputs import as_examples
+
+    if arguments.input:
+        return Examples.of(
+            reading_flags.read(arguments.input, arguments, arguments.asw_train),
+            str(arguments.input),
+        )
+    if not arguments.asw_train:
+        reading_flags.refuse_without_file(arguments)
+    if arguments.text[0].lower().endswith((".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")):
+        say(f"'{arguments.text[0]}' is explained as a text. For a file, give --input.")
+    return as_examples(arguments.text, None, None)
+
+
+def _print_json(case: "list[Explanation]") -> None:
+    show(*(json_line(each.to_dict()) for each in case))

@@ -1,4 +1,4 @@
-"""Make a retraining study of your own data, for `dvc repro` to run."""
+"""Make a study of your own data or model, for `dvc repro` to run."""
 
 import shlex
 from argparse import ArgumentParser, Namespace
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from absa.base.errors import AbsaError
 from absa.base.terminal import show
-from absa.cli import reading_flags
+from absa.cli import model_flags, reading_flags
 
 if TYPE_CHECKING:
     from absa.study.scaffold.folder import Files
@@ -26,14 +26,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME[@REVISION]",
         help="a BERT-like model or folder (default: English MiniLM)",
     )
+    model_flags.add_model(parser, in_study=True)
     reading_flags.add_reading(parser, rationales=False)
 
 
 def run(arguments: Namespace) -> None:
     from absa.study.scaffold.folder import create_study
 
+    trained = model_flags.study_settings(arguments)
     files, notes = _read(arguments)
-    notes += create_study(arguments.folder, files, arguments.encoder)
+    notes += create_study(arguments.folder, files, arguments.encoder, trained)
     show(
         *notes,
         f"The study is in {arguments.folder}, and its settings are in params.yaml. Next:",
@@ -44,12 +46,19 @@ def run(arguments: Namespace) -> None:
 
 
 def _read(arguments: Namespace) -> tuple["Files", list[str]]:
-    from absa.data.readers import read_file
+    from absa.data.readers import options_for_each, read_file
     from absa.data.reading import ReadOptions
 
     options = reading_flags.read_options(arguments)
     paths = {"train": arguments.train, "test": arguments.test}
-    if not any(paths.values()):
+    if arguments.model is not None:
+        if arguments.train or arguments.encoder is not None or not arguments.test:
+            raise AbsaError(
+                "a study of --model trains nothing. Give --test FILE with the texts to explain, "
+                "and neither --train nor --encoder."
+            )
+        del paths["train"]
+    elif not any(paths.values()):
         if arguments.encoder is not None or options != ReadOptions():
             raise AbsaError(
                 "--encoder and the flags for reading are for your own files. "
@@ -58,7 +67,10 @@ def _read(arguments: Namespace) -> tuple["Files", list[str]]:
         return {}, []
     if not all(paths.values()):
         raise AbsaError("give both --train FILE and --test FILE.")
-    readings = {path: read_file(path, options) for each in paths.values() for path in each}
+    files = [*arguments.train, *arguments.test]
+    readings = dict(
+        zip(files, map(read_file, files, options_for_each(files, options)), strict=True)
+    )
     notes = []
     for path, reading in readings.items():
         # The study has only the examples, so it cannot count what was left out of the file.

@@ -1,28 +1,25 @@
 """Parsing the command line."""
 
-import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from absa.base.errors import plain_errors
 from absa.cli import convert, evaluate, explain, init, plan, store
+from absa.cli.parser import Parser
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def build_parser() -> Parser:
+    parser = Parser(
         prog="absa",
         description="Which words does a sentiment classifier rely on?",
-        allow_abbrev=False,
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for module in (explain, evaluate, convert, init, plan, store):
         name = module.__name__.rpartition(".")[2]
-        # An abbreviation that works today could become ambiguous with a later flag.
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
@@ -33,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    with plain_errors():
+    with plain_errors(), warnings.catch_warnings():
+        # The commands print the same as a note.
+        warnings.filterwarnings("ignore", "The model failed on")
         try:
             arguments.run(arguments)
             sys.stdout.flush()

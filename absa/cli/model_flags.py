@@ -1,8 +1,9 @@
 """The flags that name a model, and say how to ask it."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from absa.base.errors import AbsaError
 from absa.cli.values import listed
 
 if TYPE_CHECKING:
@@ -15,16 +16,17 @@ _KEYWORDS = (
 )  # fmt: skip
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(parser: ArgumentParser, *, in_study: bool = False) -> None:
     add = parser.add_argument_group("the model").add_argument
-    add(
-        "--model",
-        default=".",
-        help="a name on huggingface.co, a folder, or a study (default: the study here)",
-    )
+    if in_study:
+        add("--model", help="a trained model to study, by its name on huggingface.co or its folder")
+    else:
+        about = "a name on huggingface.co, a folder, or a study (default: the study here)"
+        add("--model", default=".", help=about)
+        add("--model-name", metavar="NAME", help="what the results call it")
+        add("--trust-remote-code", action="store_true", help="let the model run code of its own")
     add("--revision", help="a commit, tag or branch of a model on the hub")
     add("--tokenizer", metavar="NAME", help="a name or a folder, in place of the model's own")
-    add("--model-name", metavar="NAME", help="what the results call it")
     add("--labels", type=listed, metavar="A,B,...", help="names for its outputs; repeats add up")
     add("--question", metavar="TEMPLATE", help="such as 'How is {aspect}?'; '' sends no aspect")
     add("--question-first", action="store_const", const=True, help="put it before the text")
@@ -36,7 +38,6 @@ def add_model(parser: ArgumentParser) -> None:
     add("--chat-template", action=BooleanOptionalAction, help="default: used if there is one")
     add("--multi-label", action="store_const", const=True, help="several labels can hold at once")
     add("--score-range", type=float, nargs=2, metavar=("LOW", "HIGH"), help="of a regression head")
-    add("--trust-remote-code", action="store_true", help="let the model run code of its own")
 
 
 def load_model(arguments: Namespace) -> "Model":
@@ -44,3 +45,14 @@ def load_model(arguments: Namespace) -> "Model":
 
     keywords = {name: getattr(arguments, name) for name in _KEYWORDS}
     return load(arguments.model, name=arguments.model_name, **keywords)
+
+
+def study_settings(arguments: Namespace) -> dict[str, Any]:
+    """The flags that were given, as the keys of a trained classifier in params.yaml."""
+    flags = {name: getattr(arguments, name, None) for name in ("model", *_KEYWORDS)}
+    given = {name: value for name, value in flags.items() if value is not None}
+    if given and "model" not in given:
+        raise AbsaError(f"--{min(given).replace('_', '-')} is for a trained model. Give --model.")
+    if "revision" in given:
+        given["model"] += "@" + given.pop("revision")
+    return given

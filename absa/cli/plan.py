@@ -13,12 +13,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from absa.settings.loading import load_params
+    from absa.study.params import load_params
 
     if not Path("params.yaml").is_file():
         raise AbsaError("there is no params.yaml here. Run this in a study's folder.")
     script = Path(load_params(Path("params.yaml")).code, "stages", "forecast.py")
     if not script.is_file():
-        raise AbsaError(f"{script} is missing. Mend `code` in params.yaml.")
+        raise AbsaError(f"{script} is missing. Correct `code` in params.yaml.")
     # Jobs are keyed by the study's own copy of the code, so that copy must answer.
     os.execv(sys.executable, [sys.executable, str(script)])

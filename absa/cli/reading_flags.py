@@ -1,33 +1,30 @@
 """The flags that say how to read a file."""
 
-from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from absa.base.errors import AbsaError
 from absa.base.terminal import say
 from absa.cli.values import pair, pairs
-from absa.data.examples import Examples
-from absa.data.labels import renaming
-from absa.data.readers import READERS, read_file
-from absa.data.reading import Reading, ReadOptions
 from absa.data.tabular.columns import SYNONYMS
 
+if TYPE_CHECKING:
+    from absa.data.reading import Reading, ReadOptions
 
-class _Once(Action):
-    """By default, a second value would replace the first in silence."""
 
-    def __call__(self, _: Any, arguments: Namespace, value: Any, flag: Any = None) -> None:
-        if getattr(arguments, self.dest) not in (None, value):
-            raise ArgumentError(self, "given twice. Keep one")
-        setattr(arguments, self.dest, value)
+def _formats() -> str:
+    from absa.data.readers import READERS
+
+    return f"Formats: {', '.join(sorted(READERS))}."
 
 
 def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
+    parser.set_defaults(epilog_formats=_formats)
     add = parser.add_argument_group("reading a file").add_argument
-    add("--format", action=_Once, help=f"one of {', '.join(sorted(READERS))} (default: detected)")
-    add("--encoding", action=_Once, help="such as cp1252 or gbk (default: Unicode)")
-    add("--sheet", action=_Once, metavar="NAME", help="the sheet of a workbook")
+    add("--format", help="see below (default: detected)")
+    add("--encoding", help="such as cp1252 or gbk (default: Unicode)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add(
         "--column",
         type=pair,
@@ -45,7 +42,7 @@ def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
         metavar="OLD=NEW,...",
         help="rename the file's labels, as in 0=negative,1=positive",
     )
-    add("--domain", action=_Once, help="the domain of the examples that name none")
+    add("--domain", help="the domain of the examples that name none")
     if rationales:
         add(
             "--rationales",
@@ -57,7 +54,10 @@ def add_reading(parser: ArgumentParser, *, rationales: bool = True) -> None:
         )
 
 
-def read_options(arguments: Namespace) -> ReadOptions:
+def read_options(arguments: Namespace) -> "ReadOptions":
+    from absa.data.labels import renaming
+    from absa.data.reading import ReadOptions
+
     columns: dict[str, str] = {}
     for field, name in arguments.column:
         if columns.setdefault(field, name) != name:
@@ -82,8 +82,19 @@ def refuse_without_file(arguments: Namespace) -> None:
             raise AbsaError(f"{flag} says how to read a file, and none is given. Remove it.")
 
 
-def read(path: Path, arguments: Namespace) -> Reading:
-    reading = read_file(path, read_options(arguments), arguments.rationales)
+def read(path: Path, arguments: Namespace, beside: Path | None = None) -> "Reading":
+    """The flags are for a file `beside` it too. Each gets those that its format can use."""
+    from absa.data.readers import options_for_each, read_file
+
+    options = read_options(arguments)
+    if beside is not None:
+        options, _ = options_for_each([path, beside], options)
+    return said(read_file(path, options, arguments.rationales), path)
+
+
+def said(reading: "Reading", path: Path) -> "Reading":
+    from absa.data.examples import Examples
+
     for note in Examples.of(reading, str(path)).notes:
         say(note)
     counts = (f"{name.replace('_', ' ')}: {n}" for name, n in sorted(reading.counts.items()))

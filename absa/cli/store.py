@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from absa.base.errors import AbsaError
 from absa.base.progress import size_text
+from absa.base.terminal import show
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,9 +24,9 @@ def run(arguments: Namespace) -> None:
         if not arguments.prune >= 0:
             raise AbsaError("--prune takes a number of days, 0 or more.")
         removed = prune(arguments.prune)
-        print(f"Removed {len(removed)} jobs, {size_text(sum(each.bytes for each in removed))}.")
+        show(f"Removed {len(removed)} jobs, {size_text(sum(each.bytes for each in removed))}.")
     stored = list(stored_jobs())
-    print(store_folder())
+    show(str(store_folder()))
     for kind in (*dict.fromkeys(each.kind for each in stored), None):
         sizes = [each.bytes for each in stored if kind in (None, each.kind)]
-        print(f"{kind or 'in all':20} {len(sizes):6} jobs {size_text(sum(sizes)):>10}")
+        show(f"{kind or 'in all':20} {len(sizes):6} jobs {size_text(sum(sizes)):>10}")

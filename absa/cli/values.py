@@ -1,6 +1,7 @@
 """The values of flags: lists and pairs."""
 
-from argparse import ArgumentTypeError
+from argparse import Action, ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
 
 
 def listed(text: str) -> list[str]:
@@ -16,3 +17,17 @@ def pair(text: str) -> tuple[str, str]:
 
 def pairs(text: str) -> list[tuple[str, str]]:
     return [pair(part) for part in listed(text)]
+
+
+class Listed(Action):
+    """Values after commas, after spaces or after the flag again. `const` converts each."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        parts = listed(values if isinstance(values, str) else ",".join(values))
+        try:
+            new = [*map(self.const or str, parts)]
+        except ValueError:
+            raise ArgumentError(self, f"'{values}' is not a list of numbers") from None
+        setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or ()), *new])

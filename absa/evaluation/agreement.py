@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from absa.rationales.selection import rationale_size
+from absa.rationales.ranking import rationale_size
 from absa.records import Example, Floats, Indices, Ints
 from absa.settings.rationale import Rounding
 

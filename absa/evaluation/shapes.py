@@ -3,18 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
-from absa.records import Example, Span
+from absa.rationales.spans import spans
+from absa.records import Example
 
 SPAN_BINS = ("0", "1", "2", "3", "4+")
 BUCKETS = ("both", "method_only", "human_only", "neither")
-
-
-def spans(words: Collection[int]) -> list[Span]:
-    """The unbroken runs, each with its end excluded."""
-    chosen = set(words)
-    starts = sorted(word for word in chosen if word - 1 not in chosen)
-    ends = sorted(word + 1 for word in chosen if word + 1 not in chosen)
-    return list(zip(starts, ends, strict=True))
 
 
 def span_shares(rationales: Sequence[Collection[int]]) -> dict[str, float]:

@@ -1,42 +1,26 @@
-"""Whether a method beats random scores on a measure, and which method is best, in plain words."""
+"""What a comparison shows, in plain words."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import permutations
 
-from absa.evaluation.bootstrap import FEWEST_SENTENCES, Bootstrap, Estimate
-from absa.records import Floats
+from pandas import DataFrame
 
-CONTROL = "random"
-BETTER, WORSE = "better than random", "worse than random"
+from absa.evaluation.case import Measure
+from absa.evaluation.compare import FEWEST_SENTENCES, Compared, Difference, compare
+from absa.settings.names import CONTROL, baselines
+
 UNCLEAR, TOO_FEW = "no clear difference", "too few examples to tell"
-# A difference below this is rounding in the model's arithmetic.
-_NOISE = 1e-3
-
-
-class Measure(NamedTuple):
-    title: str
-    meaning: str
-    # 1 if more is better, -1 if less is.
-    sign: int
-
-
-MEASURES = {
-    "comprehensiveness": Measure(
-        "Comprehensiveness", "the probability lost when the rationale is hidden", 1
-    ),
-    "sufficiency": Measure("Sufficiency", "the probability lost when all else is hidden", -1),
-    "token_f1": Measure("Token F1", "the overlap with the human rationale", 1),
-    "average_precision": Measure("Average precision", "how high the human's words are ranked", 1),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
-    """One method on one measure, in percent. The intervals are None with too few sentences."""
+    """One method on one measure. The intervals are None with too few sentences."""
 
     measure: str
     method: str
+    # None for a measure of the whole ranking.
+    length: float | None
     examples: int
     mean: float
     low: float | None
@@ -48,61 +32,105 @@ class Score:
     verdict: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """One method less another, on the same examples."""
+
+    measure: str
+    length: float | None
+    method: str
+    other: str
+    difference: float
+    low: float | None
+    high: float | None
+    verdict: str
+
+
+def verdict(difference: Difference, sign: int, other: str) -> str:
+    """`sign` is 1 if more is better, -1 if less is, and 0 if neither."""
+    if not difference.direction:
+        return TOO_FEW if difference.direction is None else UNCLEAR
+    words = ("lower", "higher") if sign == 0 else ("worse", "better")
+    return f"{words[difference.direction * (sign or 1) > 0]} than {other}"
+
+
 def judge(
-    measure: str, values: Mapping[str, Floats], sentences: Sequence[str], seed: int
-) -> tuple[list[Score], str]:
-    """A score for each method, and a sentence on them all. `values` include the control's."""
-    bootstrap = Bootstrap({name: 100 * each for name, each in values.items()}, sentences, seed)
-    scores = []
-    for method in values:
-        own, gap = bootstrap.mean(method), bootstrap.difference(method, CONTROL)
-        scores.append(
-            Score(
-                measure=measure,
-                method=method,
-                examples=len(sentences),
-                **own._asdict(),
-                difference=gap.mean,
-                difference_low=gap.low,
-                difference_high=gap.high,
-                verdict="the control" if method == CONTROL else _verdict(gap, MEASURES[measure]),
+    values: DataFrame, measures: Mapping[str, Measure], *, trainings: bool
+) -> tuple[list[Score], list[Comparison], list[str]]:
+    """Each method beside random scores, and beside each other; and a sentence on each measure."""
+    scores, sentences = [], []
+    comparisons: list[Comparison] = []
+    order = list(measures)
+    unscaled = [name for name, measure in measures.items() if not measure.percent]
+    table = compare(values, trainings=trainings, unscaled=unscaled)
+    for each in sorted(table, key=lambda each: order.index(each.measure)):
+        measure = measures[each.measure]
+        pairs = {
+            (one, other): Comparison(
+                measure=each.measure,
+                length=each.length,
+                method=one,
+                other=other,
+                difference=gap.estimate.mean,
+                low=gap.estimate.low,
+                high=gap.estimate.high,
+                verdict=verdict(gap, measure.sign, other),
             )
-        )
-    return scores, f"{MEASURES[measure].title}: {_in_words(scores, bootstrap, MEASURES[measure])}"
+            for one, other in permutations(each.means, 2)
+            for gap in [each.less(one, other)]
+        }
+        comparisons += pairs.values()
+        scores += [_score(each, method, pairs.get((method, CONTROL))) for method in each.means]
+        several = each.length is not None and values["length"].nunique() > 1
+        if measure.sign:
+            title = f"{measure.title} at {each.length:g}%" if several else measure.title
+            sentences.append(f"{title}: {in_words(each, measure.sign)}")
+    return scores, comparisons, sentences
 
 
-def _verdict(gap: Estimate, measure: Measure) -> str:
-    if gap.low is None or gap.high is None:
-        return TOO_FEW
-    if gap.low <= _NOISE and gap.high >= -_NOISE:
-        return UNCLEAR
-    return BETTER if gap.low * measure.sign > 0 else WORSE
+def _score(compared: Compared, method: str, gap: Comparison | None) -> Score:
+    own = compared.means[method]
+    zero = None if own.low is None else 0.0
+    return Score(
+        measure=compared.measure,
+        method=method,
+        length=compared.length,
+        examples=compared.examples,
+        **own._asdict(),
+        difference=gap.difference if gap else 0.0,
+        difference_low=gap.low if gap else zero,
+        difference_high=gap.high if gap else zero,
+        verdict=gap.verdict if gap else "the control",
+    )
 
 
-def _in_words(scores: Sequence[Score], bootstrap: Bootstrap, measure: Measure) -> str:
-    if bootstrap.sentences < FEWEST_SENTENCES:
+def in_words(compared: Compared, sign: int) -> str:
+    if compared.sentences < FEWEST_SENTENCES:
         return (
             f"{TOO_FEW}. It takes {FEWEST_SENTENCES} different sentences, "
-            f"and has {bootstrap.sentences}."
+            f"and has {compared.sentences}."
         )
-    ranked = sorted(scores, key=lambda score: -measure.sign * score.mean)
-    better = [score.method for score in ranked if score.verdict == BETTER]
+
+    def beats(one: str, other: str) -> bool:
+        return one != other and compared.less(one, other).direction == sign
+
+    ranked = sorted(compared.means, key=lambda method: -sign * compared.means[method].mean)
+    better = [method for method in ranked if beats(method, CONTROL)]
     if not better:
         return "no method is clearly better than random."
-    best = ranked[0].method
-    close = [
-        score.method
-        for score in ranked[1:]
-        if _verdict(bootstrap.difference(best, score.method), measure) != BETTER
-    ]
-    sentence = f"{_listed(better)} {'beats' if len(better) == 1 else 'beat'} random"
-    if len(ranked) == 2:
-        return f"{sentence}."
-    if close:
-        return f"{sentence}; {best} leads, but is not clearly ahead of {_listed(close)}."
-    lead = abs(ranked[0].mean - ranked[1].mean)
-    return f"{sentence}; {best} is the best, {lead:.1f} points ahead of {ranked[1].method}."
+    best, second, *_ = ranked
+    parts = [f"{listed(better)} {'beats' if len(better) == 1 else 'beat'} random"]
+    if close := [method for method in ranked[1:] if not beats(best, method)]:
+        parts.append(f"{best} leads, but is not clearly ahead of {listed(close)}")
+    elif len(ranked) > 2:
+        lead = abs(compared.less(best, second).estimate.mean)
+        parts.append(f"{best} is the best, {lead:.3g} ahead of {second}")
+    for method in better:
+        groups_alone = baselines(method).get("random_asw")
+        if groups_alone and not beats(method, groups_alone):
+            parts.append(f"{method} is not clearly better than its groups alone ({groups_alone})")
+    return f"{'; '.join(parts)}."
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -15,7 +15,7 @@ from absa.base.errors import AbsaError
 from absa.base.progress import Progress, say
 from absa.jobs.code import ROOT
 from absa.jobs.job import Job
-from absa.jobs.shipping import Files, pack, read_files, run_parcel, write_files
+from absa.jobs.shipping import Files, pack, read_files, run_packed, write_files
 
 # For a worker or a node that is lost. An error in the job itself is not tried again.
 _RETRIES = 3
@@ -28,13 +28,13 @@ def run_on_cluster(jobs: Sequence[Job], address: str) -> None:
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
         if not any(node.get("CPU", 0) >= cpus and node.get("GPU", 0) >= gpus for node in nodes):
             say(f"No node has {cpus:g} CPUs and {gpus:g} GPUs. Waiting for one to join.")
-        task: Any = ray.remote(num_cpus=cpus, num_gpus=gpus, max_retries=_RETRIES)(run_parcel)
+        task: Any = ray.remote(num_cpus=cpus, num_gpus=gpus, max_retries=_RETRIES)(run_packed)
         # Many jobs read the same model, which is sent once.
         sent = cache(lambda path: ray.put(read_files(path)))
         running = {}
         for job in jobs:
-            parcel, paths = pack(job)
-            running[task.remote(parcel, *map(sent, paths))] = job
+            packed, paths = pack(job)
+            running[task.remote(packed, *map(sent, paths))] = job
         progress = Progress(sum(job.cost for job in jobs))
         for number in range(1, len(jobs) + 1):
             [finished], _ = ray.wait(list(running))

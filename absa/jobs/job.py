@@ -20,7 +20,7 @@ class Job:
     """`function(folder, **inputs)` writes the result into an empty folder."""
 
     title: str
-    function: Callable[..., None]
+    function: Callable[..., Any]
     inputs: Mapping[str, Any]
     # Relative to the other jobs of a stage. It serves only to estimate the time left.
     cost: float = 1.0

@@ -1,6 +1,6 @@
 """Work on a set of examples, cut into jobs so that a crash loses little."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,24 +14,35 @@ _ROWS_A_SHARD = 40_000
 _ROWS_TO_START = 500
 
 
+def shards(costs: Sequence[int], most: int) -> Iterator[range]:
+    """Runs of neighbours that cost at most so much together, or of one that costs more."""
+    start = total = 0
+    for place, cost in enumerate(costs):
+        if total + cost > most and place > start:
+            yield range(start, place)
+            start, total = place, 0
+        total += cost
+    if costs:
+        yield range(start, len(costs))
+
+
 def sharded(
     title: str,
     function: Callable[..., None],
     inputs: Mapping[str, Any],
     examples: Sequence[Example],
-    rows: int,
+    rows: Callable[[Example], int],
 ) -> list[Job]:
-    """Each job gets some of the `examples`, which cost about `rows` each."""
-    size = max(_ROWS_A_SHARD // rows, 1)
+    """Each job gets some of the `examples`. `rows` says what one costs."""
+    costs = [*map(rows, examples)]
     return [
         Job(
-            f"{title} {start + 1}-{start + len(shard)}",
+            f"{title} {shard.start + 1}-{shard.stop}",
             function,
-            {**inputs, "examples": shard},
-            _ROWS_TO_START + rows * len(shard),
+            {**inputs, "examples": examples[shard.start : shard.stop]},
+            _ROWS_TO_START + sum(costs[shard.start : shard.stop]),
         )
-        for start in range(0, len(examples), size)
-        for shard in [examples[start : start + size]]
+        for shard in shards(costs, _ROWS_A_SHARD)
     ]
 
 
@@ -43,6 +54,6 @@ def join(results: Sequence[Path], whole: Path) -> None:
 
 def run_and_join(jobs: Mapping[Path, Sequence[Job]]) -> None:
     if jobs:
-        results = iter(run_jobs([job for shards in jobs.values() for job in shards]))
-        for whole, shards in jobs.items():
-            join([next(results) for _ in shards], whole)
+        results = iter(run_jobs([job for each in jobs.values() for job in each]))
+        for whole, each in jobs.items():
+            join([next(results) for _ in each], whole)

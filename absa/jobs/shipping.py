@@ -18,7 +18,7 @@ from absa.jobs.store import Entry
 Files = dict[str, bytes]
 
 
-class Parcel(NamedTuple):
+class PackedJob(NamedTuple):
     module: str
     function: str
     code: str
@@ -27,7 +27,7 @@ class Parcel(NamedTuple):
     pickled_inputs: bytes
 
 
-def pack(job: Job) -> tuple[Parcel, list[Path]]:
+def pack(job: Job) -> tuple[PackedJob, list[Path]]:
     paths: list[Path] = []
 
     class Packer(pickle.Pickler):
@@ -40,20 +40,20 @@ def pack(job: Job) -> tuple[Parcel, list[Path]]:
     inputs = io.BytesIO()
     Packer(inputs).dump(dict(job.inputs))
     module, name = job.function.__module__, job.function.__name__
-    return Parcel(module, name, code_digest(module), job.key, inputs.getvalue()), paths
+    return PackedJob(module, name, code_digest(module), job.key, inputs.getvalue()), paths
 
 
-def run_parcel(parcel: Parcel, *files: Files) -> Files:
+def run_packed(packed: PackedJob, *files: Files) -> Files:
     """On the worker. A retry that lands on the same machine finds the job's checkpoint."""
-    if code_digest(parcel.module) != parcel.code:
+    if code_digest(packed.module) != packed.code:
         raise AbsaError(
             "a worker has other versions of the numerical libraries than this machine. "
             "Install the same requirements.txt on every node."
         )
-    function = getattr(import_module(parcel.module), parcel.function)
-    entry = Entry("for_other_machines", parcel.key)
+    function = getattr(import_module(packed.module), packed.function)
+    entry = Entry("for_other_machines", packed.key)
     with entry.claimed(wait=True), tempfile.TemporaryDirectory() as scratch:
-        entry.fill(partial(function, **_inputs(parcel, files, Path(scratch))))
+        entry.fill(partial(function, **_inputs(packed, files, Path(scratch))))
         result = read_files(entry.result)
         entry.remove()
     return result
@@ -70,10 +70,10 @@ def write_files(files: Mapping[str, bytes], path: Path) -> None:
         (path / name).write_bytes(content)
 
 
-def _inputs(parcel: Parcel, files: Sequence[Files], scratch: Path) -> dict[str, Any]:
+def _inputs(packed: PackedJob, files: Sequence[Files], scratch: Path) -> dict[str, Any]:
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, place: int) -> Path:
             write_files(files[place], scratch / str(place))
             return scratch / str(place)
 
-    return dict(Unpacker(io.BytesIO(parcel.pickled_inputs)).load())
+    return dict(Unpacker(io.BytesIO(packed.pickled_inputs)).load())

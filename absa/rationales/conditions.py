@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from absa.base.seeding import generator
 from absa.data.words import spaced
 from absa.records import Example, Indices, KeptWords
@@ -14,9 +16,16 @@ _BLANK = "x"
 
 
 def kept_words(
-    condition: Condition, examples: Sequence[Example], by_method: Mapping[str, Indices], seed: int
+    condition: Condition,
+    examples: Sequence[Example],
+    by_method: Mapping[str, Indices],
+    seen: Mapping[str, range],
+    seed: int,
 ) -> list[KeptWords]:
-    """`by_method` has the words that the condition's method chose. Drop is keep's complement."""
+    """By id: the words that the condition's method chose, and those that the model takes in.
+
+    Drop is keep's complement.
+    """
     chosen: Sequence[Collection[int]]
     if condition.method is not None:
         chosen = [by_method[example.id] for example in examples]
@@ -28,7 +37,7 @@ def kept_words(
         chosen = [() for _ in examples]
     if condition.matched:
         chosen = [
-            generator("matched", seed, e.id).permutation(len(e.words))[: len(words)].tolist()
+            _random_words(seen[e.id], words, generator("matched", seed, e.id))
             for e, words in zip(examples, chosen, strict=True)
         ]
     # Full is what is left when no word is dropped, and none when no word is kept.
@@ -44,6 +53,11 @@ def blanked(example: Example) -> Example:
     words = (_BLANK,) * len(example.words)
     text, offsets = spaced(words)
     return replace(example, text=text, words=words, offsets=offsets)
+
+
+def _random_words(seen: range, like: Collection[int], random: np.random.Generator) -> list[int]:
+    count = sum(word in seen for word in like)
+    return [seen[place] for place in random.permutation(len(seen))[:count]]
 
 
 def _unions(examples: Sequence[Example]) -> list[set[int]]:

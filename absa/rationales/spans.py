@@ -1,8 +1,22 @@
-"""The best set of words of each size, when every unbroken run of them has a cost."""
+"""Unbroken runs of words, and the best set of each size when every run has a cost."""
+
+from collections.abc import Collection
 
 import numpy as np
 
-from absa.records import Floats, Indices
+from absa.records import Example, Floats, Indices, Mask, Span
+
+
+def spans(words: Collection[int]) -> list[Span]:
+    """The unbroken runs, each with its end excluded."""
+    chosen = set(words)
+    starts = sorted(word for word in chosen if word - 1 not in chosen)
+    ends = sorted(word + 1 for word in chosen if word + 1 not in chosen)
+    return list(zip(starts, ends, strict=True))
+
+
+def as_mask(example: Example, words: Collection[int]) -> Mask:
+    return np.isin(np.arange(len(example.words)), list(words))
 
 
 class Spans:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from absa.base.storage import read_json, read_records
 from absa.settings.names import Condition, parse_condition
 from absa.study import layout
-from absa.study.plausibility import Comparison
+from absa.study.evaluate.agreement import MethodAgreement
 
 
 class RoarRow(NamedTuple):
@@ -28,7 +28,7 @@ class Findings:
     roar: dict[str, Any]
     agreement: dict[str, Any]
     words: list[dict[str, Any]]
-    comparisons: list[Comparison]
+    comparisons: list[MethodAgreement]
     controls: dict[str, Any]
     measures: dict[str, Any]
     selectors: list[dict[str, Any]]
@@ -54,7 +54,7 @@ def read_findings() -> Findings:
         json.loads((layout.METRICS / "roar.json").read_bytes()),
         read_json(layout.METRICS / "agreement.json"),
         read_json(layout.METRICS / "words.json")["methods"],
-        read_records(layout.COMPARISONS, Comparison),
+        read_records(layout.COMPARISONS, MethodAgreement),
         read_json(layout.METRICS / "controls.json"),
         read_json(layout.METRICS / "measures.json"),
         read_json(layout.METRICS / "selectors.json")["tables"],

@@ -1,10 +1,9 @@
 """What a reader must know before reading a study's tables."""
 
+from absa.saliency.methods import METHODS
 from absa.settings.names import parse_method
-from absa.settings.params import Params
+from absa.study.params import Params
 
-# The other methods' scores are never negative, so the sign settings do not touch them.
-SIGNED_METHODS = ("integrated-gradients", "kernel-shap", "lime", "occlusion")
 _READ = {"absolute": "by their size", "signed": "with their sign"}
 
 
@@ -19,7 +18,7 @@ def _unlike_signs(params: Params) -> str:
         name: summed
         for name, method in zip(params.methods, map(parse_method, params.methods), strict=True)
         if method.extractor is not None
-        and method.base in SIGNED_METHODS
+        and (method.base not in METHODS or METHODS[method.base].scale != "size")
         and method.base in params.methods
         and (summed := params.asw.aggregation_of(method.extractor).sign) != ranked
     }
@@ -29,5 +28,5 @@ def _unlike_signs(params: Params) -> str:
     return (
         f"The gap between {' or '.join(unlike)} and the same method alone is not due to "
         f"aggregation only: aggregation takes scores {_READ[summed]}, while the method alone ranks "
-        f"them {_READ[ranked]}. To compare the two, set rationale.sign to {summed}."
+        f"them {_READ[ranked]}. To compare the two, leave out the aggregation's own `sign`."
     )

@@ -1,38 +1,50 @@
 """A text cut into its words and the gaps between them, with a shade for each word."""
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
-from absa.records import Span
+if TYPE_CHECKING:
+    from absa.report.explanation import Explanation
 
 # Blue speaks for the label and orange against it: a pair that colour-blind readers can tell apart.
-# All are light enough for black text.
-SHADES = {
-    -4: "#f0933a", -3: "#f6b26f", -2: "#facfa2", -1: "#fde8d2",
-    1: "#dbebf7", 2: "#b3d4ee", 3: "#85b9e2", 4: "#559dd6",
-}  # fmt: skip
-_DEEPEST = max(SHADES)
+# Green is for scores with no sign. All are light enough for black text.
+_HUES = {
+    "for": ("#dbebf7", "#b3d4ee", "#85b9e2", "#559dd6"),
+    "against": ("#fde8d2", "#facfa2", "#f6b26f", "#f0933a"),
+    "size": ("#dff1e9", "#b7e0cf", "#86cbb0", "#52b58f"),
+}
+_DEEPEST = 4
+SHADES = {f"{hue}{n}": colour for hue, each in _HUES.items() for n, colour in enumerate(each, 1)}
+LEGEND = (
+    "Blue speaks for the label and orange against it; green matters, either way. "
+    "The rationale is underlined."
+)
 
 
 class Piece(NamedTuple):
     text: str
-    is_word: bool = False
-    # None for a gap, and for a word that the model never saw.
+    # None for a gap.
+    word: int | None = None
+    # None for a word that the model never saw, too.
     score: float | None = None
-    # A key of SHADES, or 0 for none.
-    shade: int = 0
+    # A key of SHADES, or "" for none.
+    shade: str = ""
     chosen: bool = False
 
 
-def pieces(
-    text: str, offsets: Sequence[Span], scores: Sequence[float | None], chosen: Collection[int]
-) -> Iterator[Piece]:
-    """Together they spell the text exactly. Shades are relative to the text's largest score."""
-    largest = max((abs(score) for score in scores if score), default=1.0)
+def pieces(explanation: "Explanation") -> Iterator[Piece]:
+    """Together they spell the text exactly. Only a clear effect is shaded."""
+    text, clear, chosen = explanation.text, explanation.clear_scores(), set(explanation.rationale)
+    largest = max((abs(score) for score in explanation.scores if score), default=1.0)
     at = 0
-    for index, ((start, end), score) in enumerate(zip(offsets, scores, strict=True)):
+    for word, (start, end) in enumerate(explanation.offsets):
         yield Piece(text[at:start])
-        shade = round(_DEEPEST * (score or 0) / largest)
-        yield Piece(text[start:end], True, score, shade, index in chosen)
+        depth = round(_DEEPEST * clear.get(word, 0) / largest)
+        shade = f"{hue_of(depth, explanation.signed)}{abs(depth)}" if depth else ""
+        yield Piece(text[start:end], word, explanation.scores[word], shade, word in chosen)
         at = end
     yield Piece(text[at:])
+
+
+def hue_of(score: float, signed: bool) -> str:
+    return "size" if not signed else "for" if score > 0 else "against"

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
-
-from absa.models.classifier import Classifier
-from absa.models.neural import NeuralClassifier
-from absa.models.tokens.batching import Batch
-from absa.saliency.task import Task, WordScores
-from absa.saliency.tokens import TokenScores, explain_tokens
-from absa.settings.saliency import SaliencySettings
+from absa.saliency.task import Method, Pooling, Task, WordScores
+from absa.settings.section import Section
 
 
-def explain(
-    classifier: Classifier, tasks: Sequence[Task], settings: SaliencySettings, seed: int
-) -> list[WordScores]:
-    return explain_tokens(classifier, tasks, _weights, settings.attention.pooling, queries=2)
+class Options(Section):
+    pooling: Pooling = "sum"
 
 
-def _weights(model: NeuralClassifier, batch: Batch, labels: Tensor) -> TokenScores:
-    with torch.no_grad():
-        return TokenScores(model.network.attention(batch), {})
+def explain(tasks: Sequence[Task], options: Options) -> list[WordScores]:
+    from absa.saliency.tokens import token_scores
+
+    found = token_scores(
+        tasks, lambda model, batch, _: model.network.attention(batch), options.pooling
+    )
+    return [WordScores(scores, queries=2) for scores in found]
+
+
+METHOD = Method(
+    explain, lambda options, words: 3, Options, scale="size", seeded=False, together=128
+)

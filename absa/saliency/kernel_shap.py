@@ -2,13 +2,9 @@
 
 from collections.abc import Sequence
 
-from absa.base.seeding import generator
-from absa.models.classifier import Classifier
-from absa.saliency.estimator import estimate
-from absa.saliency.perturbation import Oracle
-from absa.saliency.population import Regression
-from absa.saliency.task import Task, WordScores
-from absa.settings.saliency import SaliencySettings
+from absa.saliency.regression.budget import Budget, Regression
+from absa.saliency.regression.oracle import Oracle
+from absa.saliency.task import Method, Task, WordScores
 
 # In place of the kernel's infinite weight on the full and the empty text, which makes the values
 # add up to the difference between the two.
@@ -20,13 +16,8 @@ def shapley_regression(features: int) -> Regression:
     return Regression((_ANCHOR, *between, _ANCHOR), ridge=0.0)
 
 
-def explain(
-    classifier: Classifier, tasks: Sequence[Task], settings: SaliencySettings, seed: int
-) -> list[WordScores]:
-    found = []
-    for task in tasks:
-        oracle = Oracle(classifier, task, "positions", settings.removal)
-        random = generator("kernel-shap", seed, task.example.id)
-        result = estimate(oracle, shapley_regression(oracle.size), settings.kernel_shap, random)
-        found.append(oracle.word_scores(result, settings.kernel_shap))
-    return found
+def explain(tasks: Sequence[Task], options: Budget) -> list[WordScores]:
+    return [Oracle(t).fit("kernel-shap", shapley_regression(len(t.seen)), options) for t in tasks]
+
+
+METHOD = Method(explain, Budget.rows, Budget, hides_words=True)

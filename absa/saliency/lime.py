@@ -1,21 +1,35 @@
-"""LIME: the coefficients of a weighted ridge from masks to the predicted label's probability."""
+"""LIME: the coefficients of a weighted ridge from masks to the label's probability."""
 
 from collections.abc import Sequence
+from typing import Literal, Self
 
 import numpy as np
+from pydantic import model_validator
 
-from absa.base.seeding import derive_seed, generator
-from absa.models.classifier import Classifier
+from absa.base.seeding import derive_seed
 from absa.records import Floats
-from absa.saliency.estimator import estimate
-from absa.saliency.perturbation import Oracle
-from absa.saliency.population import Regression
-from absa.saliency.task import Task, WordScores
-from absa.settings.saliency import SaliencySettings
+from absa.saliency.regression.budget import Budget, Regression
+from absa.saliency.regression.oracle import Oracle
+from absa.saliency.task import Method, Task, WordScores
+from absa.settings.section import Positive
 
 # LIME's ridge penalty and its one unmasked row do not grow with the number of samples, so what
 # it converges to depends a little on that number. This is the paper's.
 SAMPLES = 10_000
+
+
+class Options(Budget):
+    estimator: Literal["surrogate", "package"] = "surrogate"
+    features: Literal["positions", "types"] = "positions"
+    kernel_width: Positive = 25.0
+
+    @model_validator(mode="after")
+    def _package_takes_a_number(self) -> Self:
+        if self.estimator == "package" and (self.precision or not self.queries):
+            raise ValueError(
+                "estimator: package takes its number of samples as queries, and no precision"
+            )
+        return self
 
 
 def kernel_weights(features: int, width: float) -> Floats:
@@ -30,25 +44,19 @@ def lime_regression(features: int, width: float) -> Regression:
     return Regression(tuple((rows * kernel_weights(features, width)).tolist()), ridge=1.0)
 
 
-def explain(
-    classifier: Classifier, tasks: Sequence[Task], settings: SaliencySettings, seed: int
-) -> list[WordScores]:
-    return [_explain(classifier, task, settings, seed) for task in tasks]
+def explain(tasks: Sequence[Task], options: Options) -> list[WordScores]:
+    return [_explain(task, options) for task in tasks]
 
 
-def _explain(
-    classifier: Classifier, task: Task, settings: SaliencySettings, seed: int
-) -> WordScores:
-    lime = settings.lime
-    oracle = Oracle(classifier, task, lime.features, settings.removal)
-    identity = ("lime", seed, task.example.id)
-    if lime.estimator == "package":
-        # Here, because it brings in scikit-learn, which the default has no use for.
-        from absa.saliency.lime_package import package_lime
+def _explain(task: Task, options: Options) -> WordScores:
+    oracle = Oracle(task, types=options.features == "types")
+    if options.estimator == "surrogate":
+        return oracle.fit("lime", lime_regression(oracle.size, options.kernel_width), options)
+    from absa.saliency.regression.package import package_lime
 
-        coefficients = package_lime(
-            oracle, oracle.size, lime.most_queries, lime.kernel_width, derive_seed(*identity)
-        )
-        return WordScores(coefficients[oracle.features], oracle.queries)
-    regression = lime_regression(oracle.size, lime.kernel_width)
-    return oracle.word_scores(estimate(oracle, regression, lime, generator(*identity)), lime)
+    seed = derive_seed("lime", *task.seed)
+    found = package_lime(oracle, oracle.size, options.most_queries, options.kernel_width, seed)
+    return WordScores(found[oracle.features], oracle.queries)
+
+
+METHOD = Method(explain, Budget.rows, Options, hides_words=True)

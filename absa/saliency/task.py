@@ -1,22 +1,56 @@
-"""What a saliency method is given, and what it returns."""
+"""What a saliency method is, what it is given and what it returns."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-from absa.records import Example, Floats
+import numpy as np
+
+from absa.models.classifier import Classifier, Query
+from absa.records import Example, Floats, Mask
+from absa.settings.models import Removal
+from absa.settings.section import Section
+
+# From the scores of a word's subwords to its own.
+Pooling = Literal["max", "sum"]
+SeededBy = Literal["text", "id"]
 
 
-@dataclass(frozen=True)
+def seed_key(example: Example, seeded_by: SeededBy) -> str:
+    """By its text, an example gets the same random draws wherever it stands."""
+    if seeded_by == "id":
+        return example.id
+    return json.dumps([example.text, example.offsets, example.aspect, example.domain])
+
+
+@dataclass(frozen=True, kw_only=True)
 class Task:
-    """An example, cut to the words that the model sees, and the model's answer for it."""
+    """One example to explain. A method scores only the words that the model sees."""
 
+    classifier: Classifier
+    removal: Removal
     example: Example
+    seen: range
     probabilities: Floats
+    # The index of the label to score for.
+    label: int
+    # What the method's random draws follow from.
+    seed: tuple[int, str]
 
     @property
-    def label(self) -> int:
-        return int(self.probabilities.argmax())
+    def words(self) -> tuple[str, ...]:
+        return self.example.words[self.seen.start : self.seen.stop]
+
+    @property
+    def probability(self) -> float:
+        return float(self.probabilities[self.label])
+
+    def ask(self, masks: Mask) -> Floats:
+        """The label's probability under each mask over the seen words."""
+        unseen = (self.seen.start, len(self.example.words) - self.seen.stop)
+        query = Query(self.example, np.pad(masks, ((0, 0), unseen), constant_values=True))
+        return self.classifier.probabilities([query], self.removal)[0][:, self.label]
 
 
 @dataclass(frozen=True)
@@ -25,3 +59,18 @@ class WordScores:
     # The unmasked row included.
     queries: int
     diagnostics: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Method(NamedTuple):
+    # Takes tasks for one model, and an instance of `options`.
+    explain: Callable[[Sequence[Task], Any], list[WordScores]]
+    # From the options and a text's number of words to its model rows, a backward pass being one.
+    cost: Callable[[Any, int], int]
+    options: type[Section] = Section
+    # `probability`: a signed change in it. `size`: no sign, and no unit. `unknown`: a user's own.
+    scale: Literal["probability", "size", "unknown"] = "probability"
+    hides_words: bool = False
+    # False if every seed gives the same scores.
+    seeded: bool = True
+    # How many examples share batches.
+    together: int = 1

@@ -1,53 +1,74 @@
 """What the methods that look inside a network share: batches in, word scores out."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
 
 from absa.base.errors import AbsaError
-from absa.models.classifier import Classifier
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.batching import Batch, batches, stack
-from absa.saliency.task import Task, WordScores
+from absa.records import Floats
+from absa.saliency.task import Pooling, Task
 
 
-class TokenScores(NamedTuple):
-    # [example, position]
-    scores: Tensor
-    # Each has one value an example.
-    diagnostics: dict[str, Tensor]
-
-
-def explain_tokens(
-    classifier: Classifier,
-    tasks: Sequence[Task],
-    score: Callable[[NeuralClassifier, Batch, Tensor], TokenScores],
-    pooling: str,
-    queries: int,
-) -> list[WordScores]:
-    """`score` is given the model, a batch of unmasked examples and their predicted labels."""
-    if not isinstance(classifier, NeuralClassifier):
+@contextmanager
+def opened(task: Task) -> Iterator[NeuralClassifier]:
+    """The task's network, with gradients on whatever the caller has switched off."""
+    if not isinstance(task.classifier, NeuralClassifier):
         raise AbsaError(
             "this method looks inside the model, and this model gives only probabilities. "
             "Use lime, kernel-shap or occlusion."
         )
-    slots = [classifier.encoder.slots(task.example) for task in tasks]
-    rows = stack([each.unmasked() for each in slots])
-    found: dict[int, WordScores] = {}
+    with torch.inference_mode(False), torch.enable_grad(), task.classifier.running():
+        yield task.classifier
 
-    def fill(budget: int) -> None:
-        # Integrated gradients sizes its own batches by the same budget.
-        classifier.token_budget = budget
-        for indices, batch in batches(rows, classifier.device, budget):
-            labels = torch.tensor([tasks[i].label for i in indices], device=classifier.device)
-            scores, diagnostics = score(classifier, batch, labels)
-            by_token = scores.detach().cpu().double().numpy()
-            for row, index in enumerate(indices.tolist()):
-                own = {name: values[row].item() for name, values in diagnostics.items()}
-                words = slots[index].word_scores(by_token[row], pooling)
-                found[index] = WordScores(words, queries, own)
 
-    classifier.within_memory(fill)
+def token_scores(
+    tasks: Sequence[Task],
+    score: Callable[[NeuralClassifier, Batch, Tensor], Tensor],
+    pooling: Pooling,
+) -> list[Floats]:
+    """`score` takes a batch of unmasked examples and their labels, and gives [row, position]."""
+    with opened(tasks[0]) as model:
+        slots = [model.encoder.slots(task.example) for task in tasks]
+        rows = stack([each.unmasked() for each in slots])
+        found: dict[int, Floats] = {}
+
+        def fill(budget: int) -> None:
+            for indices, batch in batches(rows, model.device, budget):
+                scores = score(model, batch, torch.tensor([tasks[i].label for i in indices]))
+                for index, row in zip(indices.tolist(), scores.detach().cpu(), strict=True):
+                    found[index] = slots[index].word_scores(row.double().numpy(), pooling)
+
+        model.within_memory(fill)
     return [found[index] for index in range(len(tasks))]
+
+
+def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
+    """With the embeddings scaled by each factor: the probability, and each position's part in
+    its derivative by that factor.
+    """
+    with opened(task) as model:
+        rows = model.encoder.slots(task.example).unmasked()
+
+        def walk(budget: int) -> tuple[Floats, Floats]:
+            probabilities, slopes = [], []
+            for indices, batch in batches(stack([rows] * len(scales)), model.device, budget):
+                embedded = model.network.embed(batch).detach()
+                factors = embedded.new_tensor([scales[index] for index in indices])
+                scaled = (factors[:, None, None] * embedded).requires_grad_()
+                probability = model.log_odds(batch, scaled)[:, task.label].sigmoid()
+                [gradient] = torch.autograd.grad(probability.sum(), scaled)
+                probabilities.append(probability.detach().cpu())
+                slopes.append((gradient * embedded).sum(dim=-1).cpu().double())
+            return torch.cat(probabilities).numpy(), torch.cat(slopes).numpy()
+
+        return model.within_memory(walk)
+
+
+def pooled(task: Task, scores: Floats, pooling: Pooling) -> Floats:
+    """From a score for each position of the unmasked input to one for each word."""
+    with opened(task) as model:
+        return model.encoder.slots(task.example).word_scores(scores, pooling)

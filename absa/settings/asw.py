@@ -1,18 +1,24 @@
 """Settings of the `asw` section."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
+from absa.base.bundle import SMALL_ENCODER
 from absa.base.errors import suggest
 from absa.settings.data import Dataset, FileName
 from absa.settings.models import Overlong, Recipe
-from absa.settings.section import Count, Name, Section, kind_or
+from absa.settings.rationale import Sign
+from absa.settings.section import Count, Name, Presets, Section, WithPreset, kind_or
 
 Order = Literal["aspect-first", "opinion-first"]
 # Which groups are raised: all, or those about the example's own aspect.
 Groups = Literal["all", "aspect"]
-MATCHER = "sentence-transformers/all-MiniLM-L6-v2"
+MATCHER = SMALL_ENCODER
+MULTILINGUAL_MATCHER = (
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
 _SPAN_ASTE_RECIPE = Recipe(
     epochs=10,
     batch_size=1,
@@ -87,11 +93,17 @@ ExtractorSettings = Annotated[
 ]
 
 
-class Aggregation(Section):
+class Aggregation(WithPreset):
     step: Annotated[float, Field(ge=0)] = 0.001
     order: Order = "aspect-first"
-    sign: Literal["signed", "absolute"] = "signed"
-    groups: Groups = "all"
+    sign: Sign = "signed"
+    groups: Groups = "aspect"
+
+    presets: ClassVar[Presets] = {"li": {"groups": "all"}}
+
+    def beside(self, sign: Sign) -> Self:
+        """Unless it has a sign of its own, it reads scores as the plain method is ranked."""
+        return self if "sign" in self.model_fields_set else self.model_copy(update={"sign": sign})
 
 
 class Variant(Aggregation):

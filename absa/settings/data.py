@@ -55,7 +55,8 @@ class DataSettings(Section):
     language: Literal["en", "zh"] = "en"
     labels: Annotated[list[Label], Field(min_length=2), Distinct]
     skip_labels: list[Label] = []
-    train: Dataset
+    # Only a study that trains nothing can do without.
+    train: Dataset | None = None
     evaluation: Annotated[dict[Name, Dataset], Field(min_length=1)]
     dev_share: Annotated[float, Field(gt=0, le=0.5)] = 0.05
     fitting_limit: Count = 1000

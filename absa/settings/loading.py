@@ -1,4 +1,4 @@
-"""Reading params.yaml, with a message for each mistake in it."""
+"""Checking settings, with a message for each mistake in them."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,23 +9,21 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from absa.base.errors import AbsaError
-from absa.settings.params import Params
 
 Settings = TypeVar("Settings", bound=BaseModel)
 
 
-def load_params(path: Path) -> Params:
-    """Validate a file against the schema."""
+def validated_file(kind: type[Settings], path: Path) -> Settings:
     try:
         # YAML 1.2, as DVC writes it: 1e-05 is a number.
         content = YAML(typ="safe", pure=True).load(path)
     except YAMLError as error:
         raise AbsaError(f"{path} is not valid YAML: {error}") from error
     try:
-        return Params.model_validate(content)
+        return kind.model_validate(content)
     except ValidationError as error:
         problems = "".join(f"\n  {describe(problem)}" for problem in error.errors())
-        raise AbsaError(f"{path} needs mending:{problems}") from None
+        raise AbsaError(f"{path} has mistakes:{problems}") from None
 
 
 def validated(kind: type[Settings], given: Mapping[str, Any]) -> Settings:

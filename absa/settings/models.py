@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from absa.base.errors import suggest
+from absa.settings.data import Label
 from absa.settings.section import Count, Positive, Section, Share, kind_or
 
 Removal = Literal["mask", "delete"]
@@ -123,7 +124,26 @@ class LstmSettings(LstmShape):
         return self
 
 
+class TrainedSettings(Section):
+    """A model that is explained as it is. The other keys are those of `absa.load`."""
+
+    kind: Literal["trained"]
+    # A folder, a name on the hub, or NAME@REVISION.
+    model: str
+    tokenizer: str | None = None
+    labels: list[Label] | None = None
+    question: str | None = None
+    question_first: bool | None = None
+    prompt: str | None = None
+    chat_template: bool | None = None
+    multi_label: bool | None = None
+    score_range: list[float] | None = None
+
+
+TrainableSettings = TransformerSettings | LstmSettings
 ClassifierSettings = Annotated[
-    Annotated[TransformerSettings, Tag("transformer")] | Annotated[LstmSettings, Tag("lstm")],
+    Annotated[TransformerSettings, Tag("transformer")]
+    | Annotated[LstmSettings, Tag("lstm")]
+    | Annotated[TrainedSettings, Tag("trained")],
     Discriminator(kind_or("transformer")),
 ]

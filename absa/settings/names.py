@@ -1,34 +1,48 @@
 """The grammar of method and condition names, such as `lime+asw` and `keep-lime-25`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from absa.base.errors import suggest
-
-BASE_METHODS = (
-    "random", "gradient", "lime", "integrated-gradients", "attention", "occlusion", "kernel-shap",
-)  # fmt: skip
+CONTROL = "random"
 HUMAN_SOURCES = ("human", "union")
 MATCHED = "random-as-"
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodName:
     base: str
     # None: no aggregation. Empty: the default extractor.
     extractor: str | None = None
 
 
-def parse_method(name: str) -> Method:
+def parse_method(name: str) -> MethodName:
     base, plus, suffix = name.partition("+")
-    if base not in BASE_METHODS:
-        raise ValueError(f"unknown method '{base}'. {suggest(base, BASE_METHODS)}")
     if not plus:
-        return Method(base)
+        return MethodName(base)
     match = re.fullmatch(r"asw(?:\.(.+))?", suffix)
     if match is None:
         raise ValueError(f"unknown method '{name}'. Write {base}+asw or {base}+asw.EXTRACTOR")
-    return Method(base, match[1] or "")
+    return MethodName(base, match[1] or "")
+
+
+def is_import_path(name: str) -> bool:
+    """As `module.function`, which names a user's own method or measure."""
+    return "." in name and all(part.isidentifier() for part in name.split("."))
+
+
+def baselines(method: str) -> dict[str, str]:
+    """What a method is set against, by role. Random scores, aggregated, show the groups' part."""
+    base, plus, suffix = method.partition("+")
+    named = {"random": CONTROL}
+    if plus:
+        named |= {"plain": base, "random_asw": f"{CONTROL}+{suffix}"}
+    return {role: name for role, name in named.items() if name != method}
+
+
+def with_controls(methods: Sequence[str]) -> list[str]:
+    aggregated = (baselines(name).get("random_asw", name) for name in methods)
+    return list(dict.fromkeys([*methods, *aggregated, CONTROL]))
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,7 @@ class Condition:
     @property
     def needs_scores(self) -> bool:
         """Whether its masks come from the saliency stage; random ones need no model."""
-        return self.method not in (None, "random") or self.selector is not None
+        return self.method not in (None, CONTROL) or self.selector is not None
 
 
 def parse_condition(name: str) -> Condition:

@@ -1,7 +1,7 @@
 """What all sections of params.yaml have in common."""
 
-from collections.abc import Callable, Hashable
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -24,6 +24,8 @@ Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Seeds = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=1), Distinct]
+Preset = Literal["wagner-foster", "li"]
+Presets = Mapping[Preset, Mapping[str, Any]]
 
 
 class Section(BaseModel):
@@ -36,6 +38,29 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"unknown setting '{key}'. {suggest(str(key), cls.model_fields)}")
         return given
+
+
+class WithPreset(Section):
+    """A section that can start from a paper's conventions. What is written beside that wins."""
+
+    preset: Preset | None = None
+
+    presets: ClassVar[Presets] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_preset(cls, given: Any) -> Any:
+        name: Any = given.get("preset") if isinstance(given, dict) else None
+        return merged(cls.presets[name], given) if name in [*cls.presets] else given
+
+
+def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    both = {
+        key: merged(under[key], value)
+        for key, value in over.items()
+        if isinstance(value, Mapping) and isinstance(under.get(key), Mapping)
+    }
+    return {**under, **over, **both}
 
 
 def kind_or(default: str) -> Callable[[Any], Any]:

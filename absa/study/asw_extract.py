@@ -16,7 +16,7 @@ from absa.settings.data import FITTING, TRAIN
 from absa.study import layout
 
 
-class Extracting:
+class Extractor:
     """One extractor's jobs, and the files that are made from their results."""
 
     def __init__(
@@ -49,7 +49,9 @@ class Extracting:
             own = [found[example.id] for example in members]
             write_records(layout.groups_file(self._name, name), own)
             if "aspect" in self._wanted[name]:
-                matched = about_the_aspect(members, own, partial(embed_phrases, self._matcher()))
+                matched = about_the_aspect(
+                    members, own, lambda p: embed_phrases(self._matcher(), p)
+                )
                 write_records(layout.groups_file(self._name, name, "aspect"), matched)
         counts: dict[str, Any] = dict(self._plan.counts)
         for file in (job.entry.result / COUNTS for jobs in self.rounds for job in jobs):

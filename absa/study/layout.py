@@ -48,6 +48,19 @@ def model_folder(classifier: str, seed: int) -> Path:
     return MODELS / classifier / str(seed)
 
 
+def history_file(trained: Path) -> Path:
+    return trained / "training.json"
+
+
+def predictions_file(trained: Path, examples: str) -> Path:
+    return trained / "predictions" / f"{examples}.jsonl"
+
+
+def cut_texts_file(trained: Path) -> Path:
+    """For each text that is longer than the model takes, the range of words that it sees."""
+    return trained / "cut.json"
+
+
 def scores_file(classifier: str, seed: int, method: str, examples: str) -> Path:
     stage = SALIENCY if parse_method(method).extractor is None else AGGREGATED
     return stage / classifier / str(seed) / method / f"{examples}.jsonl"

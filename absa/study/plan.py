@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple, Self
 
+from absa.rationales.selector import SelectorSettings
 from absa.settings.asw import AswSettings
 from absa.settings.data import FITTING, TEST, TRAIN
-from absa.settings.names import Condition, parse_condition, parse_method
-from absa.settings.params import Params, RetrainBlock
-from absa.settings.rationale import SelectorSettings
+from absa.settings.names import Condition, parse_condition, parse_method, with_controls
 from absa.study.layout import gold_set
+from absa.study.params import Params, RetrainBlock
 
 
 class Retraining(NamedTuple):
@@ -24,7 +24,7 @@ class Retraining(NamedTuple):
         return f"{self.classifier}, seed {self.seed}, {self.condition.name}"
 
 
-class Scores(NamedTuple):
+class ScoreFile(NamedTuple):
     """One file of saliency records."""
 
     classifier: str
@@ -75,7 +75,7 @@ def masked_at_once(runs: Sequence[Retraining]) -> list[Retraining]:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class Plan:
     """The files of scores and of rationales that a study needs."""
 
     classifiers: Collection[str]
@@ -90,25 +90,25 @@ class Wanted:
         return cls(
             params.classifiers,
             params.seeds,
-            params.methods,
+            with_controls(params.methods),
             params.data.evaluation,
             params.retrain,
             params.selectors,
         )
 
-    def evaluated(self) -> list[Scores]:
+    def evaluated(self) -> list[ScoreFile]:
         names = product(self.classifiers, self.seeds, self.methods, self.evaluation_sets)
-        return [Scores(*each) for each in names]
+        return [ScoreFile(*each) for each in names]
 
-    def scores(self) -> list[Scores]:
+    def scores(self) -> list[ScoreFile]:
         """Evaluation sets get every method; training items only what a later stage needs."""
         wanted = self.evaluated()
         for classifier, seed, condition, _ in retrainings(self.blocks, self.seeds):
             if condition.method and condition.needs_scores:
-                wanted += [Scores(classifier, seed, condition.method, n) for n in (TRAIN, TEST)]
+                wanted += [ScoreFile(classifier, seed, condition.method, n) for n in (TRAIN, TEST)]
         return list(dict.fromkeys([*wanted, *self.selections()]))
 
-    def selections(self) -> dict[Scores, list[str]]:
+    def selections(self) -> dict[ScoreFile, list[str]]:
         """Selectors are compared on the first seed, and serve other seeds' conditions."""
         sets = [*self.evaluation_sets]
         if any(selector.supervised for selector in self.selectors.values()):
@@ -118,24 +118,24 @@ class Wanted:
             if condition.method and (name := condition.selector):
                 sets = [TRAIN, TEST, FITTING] if self.selectors[name].supervised else [TRAIN, TEST]
                 asked += [(classifier, seed, condition.method, each, name) for each in sets]
-        selections: dict[Scores, list[str]] = {}
+        selections: dict[ScoreFile, list[str]] = {}
         for classifier, seed, method, examples, name in dict.fromkeys(asked):
-            selections.setdefault(Scores(classifier, seed, method, examples), []).append(name)
+            selections.setdefault(ScoreFile(classifier, seed, method, examples), []).append(name)
         return selections
 
 
-def base_scores(wanted: Iterable[Scores]) -> list[Scores]:
+def base_scores(wanted: Iterable[ScoreFile]) -> list[ScoreFile]:
     """What the saliency stage computes: each method without its aggregation."""
     return list(dict.fromkeys(s._replace(method=parse_method(s.method).base) for s in wanted))
 
 
-def aggregated_scores(wanted: Iterable[Scores]) -> dict[Scores, str]:
+def aggregated_scores(wanted: Iterable[ScoreFile]) -> dict[ScoreFile, str]:
     """The files that aggregation writes, each with the name after its `+asw.`, if any."""
     asked = {scores: parse_method(scores.method).extractor for scores in wanted}
     return {scores: name for scores, name in asked.items() if name is not None}
 
 
-def extracted_sets(wanted: Iterable[Scores], asw: AswSettings) -> dict[str, dict[str, set[str]]]:
+def extracted_sets(wanted: Iterable[ScoreFile], asw: AswSettings) -> dict[str, dict[str, set[str]]]:
     """For each extractor that is used: its sets, and which `groups` are wanted of each."""
     sets: dict[str, dict[str, set[str]]] = {
         name: {gold_set(each): {"all"} for each in asw.gold} for name in asw.extractors

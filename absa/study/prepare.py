@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError, suggest
+from absa.base.terminal import say
 from absa.data.downloads import public_file
 from absa.data.function_words import closed_class_words, treebank_words
 from absa.data.labels import label_key
@@ -53,7 +54,7 @@ class PreparedSet:
             "sentences": len({example.sentence for example in self.examples}),
             "with_rationale": sum(bool(example.rationales) for example in self.examples),
             "labels": dict(sorted(labels.items())),
-            "majority": round(100 * max(labels.values(), default=0) / len(self.examples), 2),
+            "majority": round(100 * max(labels.values(), default=0) / (labels.total() or 1), 2),
             "also_in_evaluation": self.overlapping,
             "left_out": dict(+self.left_out),
             "sources": self.sources,
@@ -73,6 +74,8 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
             raise AbsaError(f"the set '{name}' lists {source.file} twice.")
         options = ReadOptions(**source.model_dump(exclude={"file", "rationales", "aspect"}))
         reading = read_file(locate(source.file), options, [locate(r) for r in source.rationales])
+        for warning in reading.warnings:
+            say(f"{source.file}: {warning}.")
         prepared.sources[file] = dict(sorted(reading.counts.items()))
         prepared.examples += [
             replace(
@@ -90,10 +93,14 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
 def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
     sets: dict[str, PreparedSet] = {}
     for name, dataset in {**data.evaluation, TRAIN: data.train}.items():
+        if dataset is None:
+            sets[name] = PreparedSet([], {}, Counter())
+            continue
         prepared = read_dataset(name, dataset)
         prepared.examples = _spelt_as(prepared.examples, [*data.labels, *data.skip_labels])
         prepared.leave_out("skipped_label", lambda example: example.label in data.skip_labels)
-        _check_labels(prepared.examples, data.labels, required=name in (TRAIN, TEST))
+        required = name in (TRAIN, TEST) and data.train is not None
+        _check_labels(prepared.examples, data.labels, required=required)
         if data.require_rationales:
             prepared.leave_out("no_rationale", lambda example: not example.rationales)
         if name == TRAIN:

@@ -4,7 +4,7 @@
 #       \-> asw-extract ---------------^                    \-> probe -------------------------^
 #
 # A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
-# user's cache: running it again repeats only what is new. Its deps name the code that it imports.
+# user's cache: running it again repeats only what is new.
 stages:
   prepare:
     desc: Read the corpus into sets of examples, with a dev split for each seed.
@@ -12,120 +12,101 @@ stages:
     params: [data, seeds, retrain, selectors, asw]
     deps:
       - data/corpus
-      - ${code}/absa
-      - ${code}/stages
+      # The code that the stages share. Later ones name each folder by its anchor.
+      - &base ${code}/absa/base
+      - &records ${code}/absa/records.py
+      - &settings ${code}/absa/settings
+      - &data ${code}/absa/data
+      - &jobs ${code}/absa/jobs
+      - &models ${code}/absa/models
+      - &saliency ${code}/absa/saliency
+      - &asw ${code}/absa/asw
+      - &rationales ${code}/absa/rationales
+      - &evaluation ${code}/absa/evaluation
+      - &study ${code}/absa/study
+      - &stages ${code}/stages
     outs: [data/prepared]
 
   finetune:
     desc: Train each classifier on the unmasked data, once for each seed.
     cmd: python ${code}/stages/finetune.py
-    params: [data, seeds, classifiers]
-    deps:
-      - data/prepared
-      - ${code}/absa
-      - ${code}/stages
+    params: [data, seeds, classifiers, saliency]
+    deps: [
+      data/prepared,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/models]
 
   saliency:
     desc: Score each word by each method.
     cmd: python ${code}/stages/saliency.py
     params: [data, seeds, classifiers, methods, retrain, selectors, saliency]
-    deps:
-      - data/prepared
-      - out/models
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/models,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/saliency]
 
   asw-extract:
     desc: Find groups of aspect and opinion words.
     cmd: python ${code}/stages/asw_extract.py
     params: [data, seeds, classifiers, methods, retrain, selectors, asw]
-    deps:
-      - data/prepared
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/groups]
 
   asw-aggregate:
     desc: Aggregate the scores over those groups, for each +asw method.
     cmd: python ${code}/stages/asw_aggregate.py
-    params: [data, seeds, classifiers, methods, retrain, selectors, asw]
-    deps:
-      - out/saliency
-      - out/groups
-      - ${code}/absa
-      - ${code}/stages
+    params: [data, seeds, classifiers, methods, retrain, selectors, asw, rationale]
+    deps: [
+      out/saliency, out/groups,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/aggregated]
 
   select:
     desc: Fit each selector, and have it choose a rationale for each example.
     cmd: python ${code}/stages/select_words.py
     params: [data, seeds, classifiers, methods, retrain, selectors, rationale]
-    deps:
-      - data/prepared
-      - out/models
-      - out/saliency
-      - out/aggregated
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/models, out/saliency, out/aggregated,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/rationales]
 
   probe:
     desc: Ask the classifier about each rationale alone, and about the text without it.
     cmd: python ${code}/stages/probe.py
     params: [data, seeds, classifiers, methods, retrain, selectors, rationale, evaluate]
-    deps:
-      - data/prepared
-      - out/models
-      - out/saliency
-      - out/aggregated
-      - out/rationales
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/models, out/saliency, out/aggregated, out/rationales,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/probes]
 
   mask-derive:
     desc: Work out which words each retraining run may see.
     cmd: python ${code}/stages/mask_derive.py
-    params: [seeds, retrain, rationale]
-    deps:
-      - data/prepared
-      - out/saliency
-      - out/aggregated
-      - out/rationales
-      - ${code}/absa
-      - ${code}/stages
+    params: [seeds, retrain, rationale, saliency]
+    deps: [
+      data/prepared, out/models, out/saliency, out/aggregated, out/rationales,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/masks]
 
   roar-train:
     desc: Retrain from the pretrained weights under each condition.
     cmd: python ${code}/stages/roar_train.py
     params: [data, seeds, classifiers, retrain, rationale, saliency, asw]
-    deps:
-      - data/prepared
-      - out/models
-      - out/groups
-      - out/masks
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/models, out/groups, out/masks,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/retrained]
 
   evaluate:
     desc: Measure accuracy under each condition, faithfulness, and agreement with the human rationales.
     cmd: python ${code}/stages/evaluate.py
     params: [data, seeds, classifiers, methods, retrain, selectors, asw, rationale, evaluate]
-    deps:
-      - data/prepared
-      - out/models
-      - out/saliency
-      - out/groups
-      - out/aggregated
-      - out/rationales
-      - out/probes
-      - out/retrained
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/models, out/saliency, out/groups, out/aggregated, out/rationales,
+      out/probes, out/retrained,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs:
       - out/evaluation
       - metrics/data.json: {cache: false}
@@ -146,22 +127,12 @@ stages:
     desc: Draw the figures and tables, and write the HTML report.
     cmd: python ${code}/stages/report.py
     params: [data, seeds, classifiers, methods, saliency, asw, rationale, selectors, retrain, evaluate, report]
-    deps:
-      - data/prepared
-      - out/saliency
-      - out/aggregated
-      - out/evaluation
-      - metrics/data.json
-      - metrics/classifiers.json
-      - metrics/roar.json
-      - metrics/controls.json
-      - metrics/agreement.json
-      - metrics/measures.json
-      - metrics/selectors.json
-      - metrics/extractors.json
-      - metrics/words.json
-      - ${code}/absa
-      - ${code}/stages
+    deps: [
+      data/prepared, out/saliency, out/aggregated, out/evaluation, metrics/data.json,
+      metrics/classifiers.json, metrics/roar.json, metrics/controls.json, metrics/agreement.json,
+      metrics/measures.json, metrics/selectors.json, metrics/extractors.json, metrics/words.json,
+      "${code}/absa/report",
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs:
       - out/report.html
       - out/heat-maps

@@ -35,7 +35,7 @@ data:
 
 classifiers:
   minilm:
-    encoder: sentence-transformers/all-MiniLM-L6-v2
+    encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
       question: "{domain}: What do you think of the {attribute} of {entity}?"
     training:

@@ -36,7 +36,7 @@ classifiers:
       clip: 1.0
       keep: last
   bert-base:
-    encoder: google-bert/bert-base-chinese
+    encoder: google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea
     input:
       max_tokens: 128
       overlong: cut
@@ -57,12 +57,13 @@ methods: [
 ]
 
 saliency:
-  removal: delete
+  preset: li
   lime:
     queries: 256
-    features: types
 
 asw:
+  aggregation:
+    preset: li
   extractors:
     rules:
       kind: dependency
@@ -76,7 +77,7 @@ asw:
         steps: 600
         batch_words: 1000
     tagger:  # stands in for SKEP
-      encoder: google-bert/bert-base-chinese
+      encoder: google-bert/bert-base-chinese@8f23c25b06e129b6c986331a13d8d025a92cf0ea
       train:
         sources:
           - file: public:skep-bio/train_ext.txt
@@ -93,11 +94,8 @@ asw:
         - file: public:skep-bio/test_ext.txt
 
 rationale:
+  preset: li
   length: 27.6
-  rounding: up
-  sign: signed
-  ties: earlier
-  removal: delete
 
 selectors: {}
 

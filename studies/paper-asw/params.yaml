@@ -26,10 +26,10 @@ classifiers:
       schedule: constant
       keep: last
   roberta-base:
-    encoder: FacebookAI/roberta-base
+    encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
     training: {epochs: 5, batch_size: 32, learning_rate: 5.0e-6}
   roberta-large:
-    encoder: FacebookAI/roberta-large
+    encoder: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
     training: {epochs: 5, batch_size: 32, learning_rate: 5.0e-6}
 
 methods: [
@@ -40,22 +40,23 @@ methods: [
 ]
 
 saliency:
-  removal: delete
+  preset: li
   integrated_gradients:
     points: 200
     rule: trapezoid
   lime:
     estimator: package
     queries: 5000
-    features: types
 
 asw:
+  aggregation:
+    preset: li
   extractors:
     rules:
       kind: dependency  # with Stanza's pretrained parser
     aste:
       kind: span-aste
-      encoder: google-bert/bert-base-uncased
+      encoder: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
       train:
         sources:
           - file: public:aste-v2/14lap/train_triplets.txt
@@ -64,11 +65,7 @@ asw:
           - file: public:aste-v2/14lap/dev_triplets.txt
 
 rationale:
-  length: 20.1
-  rounding: up
-  sign: signed
-  ties: earlier
-  removal: delete
+  preset: li
 
 selectors: {}
 

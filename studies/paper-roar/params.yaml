@@ -30,7 +30,7 @@ data:
 
 classifiers:
   bert:
-    encoder: google-bert/bert-base-uncased
+    encoder: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
     input:
       question: "{domain}: What do you think of the {attribute} of {entity}?"
       segment_ids: false
@@ -50,6 +50,7 @@ classifiers:
 methods: [random, gradient, lime]
 
 saliency:
+  preset: wagner-foster
   lime:
     estimator: package  # `surrogate` estimates the same coefficients from far fewer queries
     queries: 10000
@@ -57,7 +58,7 @@ saliency:
 asw: {}
 
 rationale:
-  length: 50
+  preset: wagner-foster
 
 selectors: {}
 

@@ -31,7 +31,7 @@ data:
 
 classifiers:
   minilm:
-    encoder: sentence-transformers/all-MiniLM-L6-v2
+    encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
       question: "{entity} {attribute}"  # a third fewer tokens than the paper's question
     training:
@@ -45,12 +45,15 @@ classifiers:
 
 methods: [random, gradient, random+asw, gradient+asw]
 
-saliency: {}
+saliency:
+  preset: wagner-foster
 
 asw:
+  aggregation:
+    preset: li
   extractors:
     tagger:
-      encoder: sentence-transformers/all-MiniLM-L6-v2
+      encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       training:
         epochs: 4
         batch_size: 16
@@ -59,6 +62,7 @@ asw:
         freeze_word_embeddings: true
 
 rationale:
+  preset: wagner-foster
   length: 25
 
 selectors:

@@ -40,7 +40,7 @@ data:
 
 classifiers:
   minilm:
-    encoder: sentence-transformers/all-MiniLM-L6-v2
+    encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
       question: "{entity} {attribute}"  # a third fewer tokens than the paper's question
     training:
@@ -55,13 +55,16 @@ classifiers:
 methods: [random, gradient, lime, random+asw, lime+asw]
 
 saliency:
+  preset: wagner-foster
   lime:
     queries: 256
 
 asw:
+  aggregation:
+    preset: li
   extractors:
     tagger:
-      encoder: sentence-transformers/all-MiniLM-L6-v2
+      encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       training:
         epochs: 4
         batch_size: 16
@@ -70,6 +73,7 @@ asw:
         freeze_word_embeddings: true
 
 rationale:
+  preset: wagner-foster
   length: 25
 
 selectors:

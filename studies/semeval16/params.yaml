@@ -35,7 +35,7 @@ data:
 
 classifiers:
   minilm:
-    encoder: sentence-transformers/all-MiniLM-L6-v2
+    encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
       question: "{domain} {entity} {attribute}"  # a quarter fewer tokens than with the paper's
     training:
@@ -50,13 +50,14 @@ classifiers:
 methods: [random, gradient, lime]
 
 saliency:
+  preset: wagner-foster
   lime:
     queries: 128
 
 asw: {}
 
 rationale:
-  length: 50
+  preset: wagner-foster
 
 selectors: {}
 

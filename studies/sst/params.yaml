@@ -31,7 +31,7 @@ classifiers:
       schedule: constant
       keep: last
   roberta-base:
-    encoder: FacebookAI/roberta-base
+    encoder: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
     training:
       epochs: 1
       batch_size: 16
@@ -49,12 +49,13 @@ methods: [
 ]
 
 saliency:
-  removal: delete
+  preset: li
   lime:
     queries: 256
-    features: types
 
 asw:
+  aggregation:
+    preset: li
   extractors:
     rules:
       kind: dependency
@@ -66,7 +67,7 @@ asw:
         batch_words: 500
     aste:
       kind: span-aste
-      encoder: google-bert/bert-base-uncased
+      encoder: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
       train:
         sources:
           - file: public:aste-v2/14lap/train_triplets.txt
@@ -85,11 +86,7 @@ asw:
         - file: public:aste-v2/14res/test_triplets.txt
 
 rationale:
-  length: 20.1
-  rounding: up
-  sign: signed
-  ties: earlier
-  removal: delete
+  preset: li
 
 selectors: {}
 

@@ -4,9 +4,6 @@ import numpy as np
 import pytest
 
 import absa
-from absa.evaluation.bootstrap import Bootstrap
-from absa.evaluation.overlap import average_precision, token_f1
-from absa.evaluation.verdicts import judge
 from helpers import example, lexicon, planted
 
 MODEL = absa.load(lexicon, labels=["NEG", "POS"])
@@ -56,39 +53,86 @@ def test_labels_are_never_guessed(label):
     assert "--label-map" in found.notes[0]
 
 
-def test_intervals_cover_at_the_smallest_size_with_opinions_that_go_together():
-    random = np.random.default_rng(0)
-    series = {str(run): np.repeat(random.normal(size=20), 3) for run in range(1000)}
-    bootstrap = Bootstrap(series, np.repeat(np.arange(20), 3).astype(str), seed=0)
-    covered = [low < 0 < high for _, low, high in map(bootstrap.mean, series)]
-    assert 0.93 < np.mean(covered) < 0.97
+def knows(model, example):
+    return [float(word in ("great", "awful")) for word in example.words]
 
 
-def test_pairing_resolves_a_small_steady_gap_and_not_a_noisy_one():
-    random = np.random.default_rng(0)
-    base, noise = random.random(30), np.tile([0.3, -0.3], 15)
-    values = {
-        "steady": base - 0.01,
-        "noisy": base - 0.005 + noise,
-        "bad": base + 0.1,
-        "random": base,
-    }
-    scores, sentence = judge("sufficiency", values, list(map(str, range(30))), seed=0)
-    assert [score.verdict for score in scores[:3]] == [
-        "better than random",
-        "no clear difference",
-        "worse than random",
-    ]
-    assert sentence.endswith(
-        "steady beats random; steady leads, but is not clearly ahead of noisy."
+def means(found, method):
+    return {(s.measure, s.length): s.mean for s in found.scores if s.method == method}
+
+
+def test_a_function_and_scores_from_elsewhere_meet_the_same_measures():
+    def own_occlusion(model, example, label):
+        rows = model.probabilities(
+            example, ~np.eye(len(example.words) + 1, len(example.words), -1, bool)
+        )
+        return (rows[0] - rows[1:])[:, model.labels.index(label)]
+
+    scores = {"elsewhere": [np.array(knows(None, each)) for each in POLAR]}
+    found = absa.evaluate(
+        MODEL, POLAR, method=["occlusion", {"mine": own_occlusion}], scores=scores
     )
+    assert list(found.explanations) == ["occlusion", "mine", "elsewhere", "random"]
+    assert means(found, "mine") == means(found, "elsewhere") == means(found, "occlusion")
+    assert list(absa.evaluate(MODEL, POLAR, scores=scores).explanations) == ["elsewhere", "random"]
 
 
-def test_token_f1_takes_the_best_greedy_union_of_several_rationales():
-    assert token_f1({1, 2, 5, 8}, [(1, 2), (5, 6), (8, 9, 10)]) == 0.75
-    assert token_f1({1, 2}, [(1, 2), (5, 6)]) == 1
-    assert token_f1({3, 4}, [(1, 2), (5, 6)]) == 0
+def test_copies_of_an_example_keep_their_own_scores():
+    found = absa.evaluate(MODEL, [example("great tea")] * 2, scores={"a": [[1, 0], [0, 1]]})
+    assert [each.rationale for each in found.explanations["a"]] == [(0,), (1,)]
 
 
-def test_average_precision_counts_an_unranked_word_as_missed():
-    assert average_precision((4, 0, 2), {4, 2, 9}) == pytest.approx((1 + 2 / 3) / 3)
+def test_a_measure_of_ones_own():
+    def lost_alone(case):
+        keep = np.isin(range(len(case.example.words)), case.rationale)
+        [row] = case.model.probabilities(case.example, keep)
+        return case.probabilities[case.label] - row[case.model.labels.index(case.label)]
+
+    lost_alone.greater_is_better = False
+    found = absa.evaluate(MODEL, POLAR, method=knows, measures=["sufficiency", lost_alone])
+    assert 100 * means(found, "random")["lost_alone", 25] == pytest.approx(
+        means(found, "random")["sufficiency", 25]
+    )
+    assert found.verdicts[1] == "lost_alone: knows beats random."
+
+
+def test_each_of_several_lengths_is_what_it_would_be_alone():
+    together = absa.evaluate(MODEL, POLAR, method="occlusion", length=[10, 50])
+    alone = [absa.evaluate(MODEL, POLAR, method="occlusion", length=each) for each in (10, 50)]
+    assert means(together, "random") == means(alone[0], "random") | means(alone[1], "random")
+    assert together.verdicts[1].startswith("Comprehensiveness at 50%")
+    assert len(together.verdicts) == 3 * 2 + 1
+
+
+def test_stability_over_seeds():
+    found = absa.evaluate(MODEL, POLAR, method="occlusion", measures="stability")
+    assert found.settings["seed"] == [0, 1, 2]
+    assert means(found, "occlusion") == {("stability", 25): 100}
+    assert 20 < means(found, "random")["stability", 25] < 45
+    assert set(found.to_frame(by_example=True).seed) == {0, 1, 2}
+
+
+def test_a_text_in_which_people_marked_no_word_is_left_out_of_token_f1():
+    examples = [*POLAR, example("the tea", rationales=((),))]
+    found = absa.evaluate(MODEL, examples, method=knows, measures=["token_f1", "weighted_f"])
+    assert {s.measure: s.examples for s in found.scores} == {"token_f1": 40, "weighted_f": 41}
+    assert found.notes == ["Over the 40 of 41 examples that have a human rationale: Token F1."]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"scores": {"a": [[1, 2]]}}, "each of the 2 examples"),
+        ({"scores": {"a": [[1, 2], [1]]}}, "each of the 2 words of 2"),
+        ({"scores": {"a": [[1, 2], [1, np.nan]]}}, "not finite"),
+        ({"scores": {"random": [[1, 2], [1, 2]]}}, "a method 'random' already"),
+        ({"measures": "sufficency"}, "Did you mean 'sufficiency'"),
+        ({"measures": "map"}, "no example has an original"),
+        ({"measures": {"a": lambda case: "high"}}, "must give a finite number"),
+        ({"method": "nowhere.scores"}, "cannot be imported"),
+        ({"length": [10, 10]}, "listed twice"),
+    ],
+)
+def test_a_mistake_is_named(options, message):
+    with pytest.raises(absa.AbsaError, match=message):
+        absa.evaluate(MODEL, ["great tea", "awful tea"], **options)

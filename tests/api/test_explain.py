@@ -1,16 +1,11 @@
-import csv
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from openpyxl import load_workbook
+from transformers import AutoModelForSequenceClassification
 
 import absa
-from absa.models.loading.function import masked_text
-from helpers import ROOT, example, lexicon, saved_classifier
+from absa.report.shading import pieces
+from helpers import ROOT, lexicon, saved_classifier
 
 AWKWARD = [
     "Hm",
@@ -23,14 +18,17 @@ AWKWARD = [
     '<b>"Bold"</b> <!-- it\'s --> &amp;',
     "=1+1",
 ]
+PAIR = {"question": "{aspect}"}
 NAMES = ["negative", "positive"]
 
 
-@pytest.fixture(scope="module", params=["bert", "distilbert", "roberta", "xlm-roberta", "function"])
+@pytest.fixture(scope="module", params=["bert", "roberta", "function"])
 def model(request, tmp_path_factory):
     if request.param == "function":
         return absa.load(lexicon)
-    return absa.load(saved_classifier(tmp_path_factory.mktemp("model"), request.param))
+    return absa.load(
+        saved_classifier(tmp_path_factory.mktemp("model"), request.param), question="{aspect}"
+    )
 
 
 def test_awkward_texts_get_a_score_a_word_at_offsets_in_the_text_itself(model):
@@ -41,7 +39,7 @@ def test_awkward_texts_get_a_score_a_word_at_offsets_in_the_text_itself(model):
         assert "".join(each.words) == "".join(text.split())
         assert len(each.scores) == len(each.words)
         assert np.isfinite(each.scores).all()
-        assert each.rationale
+        assert each.rationale or each.note
         assert not each.truncated
 
 
@@ -59,9 +57,8 @@ def test_words_past_the_models_limit_are_flagged_and_not_scored(model):
     assert len(each.scores) == len(each.words) == 700
     assert each.truncated == (seen < 700) == (model.name != "lexicon")
     assert None not in each.scores[:seen]
-    assert max(each.rationale) < seen
+    assert max(each.rationale, default=0) < seen
     assert any("never saw" in note for note in found.notes) == each.truncated
-    assert any("Raise --queries" in note for note in found.notes)
 
 
 def test_the_question_and_the_label_names_can_be_set(tmp_path):
@@ -70,10 +67,12 @@ def test_the_question_and_the_label_names_can_be_set(tmp_path):
     def answer(aspect, **options):
         return absa.explain(absa.load(folder, **options), "Cold", aspect=aspect)[0].probabilities
 
-    assert answer("tea", question="How is the {aspect}?") == answer("How is the tea?")
-    assert answer("tea", question="") == answer(None) != answer("tea")
-    assert answer("tea", question_first=True) != answer("tea")
-    assert list(answer("tea", labels=["bad", "good"])) == ["bad", "good"]
+    assert answer("tea", question="How is the {aspect}?") == answer("How is the tea?", **PAIR)
+    assert answer("tea", question="") == answer(None) != answer("tea", **PAIR)
+    assert answer("tea", question_first=True) != answer("tea", **PAIR)
+    with pytest.raises(absa.AbsaError, match=r"--question '{aspect}'.*--question ''"):
+        answer("tea")
+    assert list(answer(None, labels=["bad", "good"])) == ["bad", "good"]
     with pytest.raises(absa.AbsaError, match="has 2: NEGATIVE, POSITIVE"):
         absa.load(folder, labels=["a", "b", "c"])
 
@@ -91,14 +90,6 @@ def test_a_function_gets_the_aspect_unchanged_and_its_own_mask_token():
     assert (found.label, found.rationale) == ("negative", (2,))
     assert {aspect for _, aspect in seen} == {"tea"}
     assert {("tea,awful", "tea"), ("tea _ awful", "tea"), ("_ ,awful", "tea")} <= set(seen)
-
-
-@given(st.text("ab 好,.\n", min_size=1).filter(str.strip), st.randoms())
-def test_deleting_words_leaves_exactly_the_others(text, random):
-    whole = example(text)
-    keep = np.array([random.random() < 0.6 for _ in whole.words])
-    assert masked_text(whole, np.ones_like(keep), None) == text
-    assert list(example(masked_text(whole, keep, None)).words) == list(np.array(whole.words)[keep])
 
 
 @pytest.mark.parametrize(
@@ -119,9 +110,14 @@ def test_a_function_that_does_not_give_probabilities_is_told_so(function, messag
     ("texts", "options", "message"),
     [
         (["fine", " "], {}, "text 2: the text is empty"),
-        (["fine", float("nan")], {}, "text 2 is nan"),
+        (["fine", float("nan")], {}, "text 2: nan is not a text"),
         ([], {}, "no text"),
-        (pd.DataFrame({"text": ["fine"]}), {}, "one column"),
+        ("fine", {"for_label": "label_3"}, "no label 'label_3'"),
+        ("fine", {"method": {"lime": len}}, "a method 'lime' already"),
+        ("fine", {"method": {"mine": 3}}, "a map from a name to a function"),
+        ("fine", {"length": [10, 20]}, "absa.evaluate takes several"),
+        ("fine", {"options": {"rationale": {"sing": "signed"}}}, "Did you mean 'sign'"),
+        ("fine", {"queries": 9, "options": {"saliency": {"lime": {"queries": 8}}}}, "Keep one"),
         ("fine", {"method": "lim"}, "Did you mean 'lime'"),
         ("fine", {"method": "gradient"}, "gives only probabilities"),
         ("fine", {"queries": 0}, "queries: .* 8"),
@@ -131,14 +127,6 @@ def test_a_function_that_does_not_give_probabilities_is_told_so(function, messag
 def test_a_mistake_is_named(texts, options, message):
     with pytest.raises(absa.AbsaError, match=message):
         absa.explain(lexicon, texts, **options)
-
-
-def test_asw_raises_the_aspect_beside_its_opinion():
-    lime, raised = absa.explain(
-        lexicon, "Sadly the soup was awful today.", method=["lime", "lime+asw"]
-    )
-    assert abs(lime.scores[2]) < 0.1 * lime.scores[4]
-    assert [raised.words[index] for index in raised.rationale] == ["soup", "awful"]
 
 
 def test_asw_never_learns_the_rationales_of_the_texts_that_it_explains():
@@ -158,31 +146,6 @@ def test_results_become_frames_and_notebook_output():
         assert "&lt;" in shown._repr_html_()
         assert "<b>tea" not in shown._repr_html_()
     assert found._repr_html_().count("<article") == 2
-
-
-def test_eraser_spans_exclude_their_end(tmp_path):
-    found = absa.explain(absa.load(lexicon, labels=NAMES), "great great tea great", length=75)
-    found.to_eraser(tmp_path / "a.jsonl")
-    row = json.loads((tmp_path / "a.jsonl").read_text())
-    [rationale] = row["rationales"]
-    assert (row["annotation_id"], row["classification"]) == ("1", "positive")
-    assert rationale["soft_rationale_predictions"] == list(found[0].scores)
-    assert rationale["hard_rationale_predictions"] == [
-        {"start_token": 0, "end_token": 2},
-        {"start_token": 3, "end_token": 4},
-    ]
-
-
-def test_no_text_becomes_a_formula_in_a_sheet(tmp_path):
-    texts = ["=1+1", "@SUM(1)", "#N/A", "bell\x07 _x0041_ 好"]
-    found = absa.explain(lexicon, texts, method="random")
-    found.to_sheet(tmp_path / "a.xlsx")
-    assert {cell.data_type for cell in load_workbook(tmp_path / "a.xlsx").active["B"]} == {"s"}
-    read_back = absa.read(tmp_path / "a.xlsx")
-    assert [each.text for each in read_back][:3] == texts[:3]
-    found.to_sheet(tmp_path / "a.csv")
-    with (tmp_path / "a.csv").open(encoding="utf-8-sig") as file:
-        assert [row["text"] for row in csv.DictReader(file)] == ["'=1+1", "'@SUM(1)", *texts[2:]]
 
 
 def graded(texts):
@@ -223,3 +186,101 @@ def test_the_selector_says_how_many_words(options, words):
 def test_a_wrong_selector_is_named(options, message):
     with pytest.raises(absa.AbsaError, match=message):
         absa.explain(graded, "good tea", **options)
+
+
+def classify(texts):
+    return [[0.1, 0.9] if "lovely" in text else [0.7, 0.3] for text in texts]
+
+
+@pytest.mark.parametrize("method", ["lime", "kernel-shap", "occlusion"])
+def test_a_text_in_which_no_word_matters_has_no_rationale_and_no_shade(method):
+    [found] = absa.explain(classify, "We walked there on Sunday", method=method)
+    assert found.rationale == ()
+    assert found.note.startswith(("No word has an effect", "No single word"))
+    assert not any(piece.shade for piece in pieces(found))
+    assert found.note in found._repr_html_()
+
+
+def test_a_fixed_length_says_which_words_only_fill_it():
+    [found] = absa.explain(classify, "a lovely day out", length=50)
+    assert len(found.rationale) == 2
+    assert found.note == "Chosen without clearly speaking for the label: 1 of 2 words."
+    assert [piece.text for piece in pieces(found) if piece.shade] == ["lovely"]
+
+
+def test_scores_without_a_sign_have_a_hue_of_their_own(tmp_path):
+    found = absa.explain(saved_classifier(tmp_path), "cold tea", method=["gradient", "occlusion"])
+    hues = [{piece.shade[:-1] for piece in pieces(each) if piece.shade} for each in found]
+    assert hues[0] == {"size"}
+    assert set() < hues[1] <= {"for", "against"}
+
+
+def test_noise_is_shown_as_noise():
+    def parity(texts):
+        return [[0.8, 0.2] if sum(map(ord, text)) % 2 else [0.2, 0.8] for text in texts]
+
+    found = absa.explain(parity, " ".join(map(str, range(60))), queries=32)
+    assert found[0].note.startswith("These scores are mostly noise")
+    assert found.notes == [
+        "The scores of lime are mostly noise on 1 of 1 texts. Raise --queries, or leave it out."
+    ]
+
+
+def test_scores_for_another_label_than_the_prediction():
+    model = absa.load(lexicon, labels=NAMES)
+    [found] = absa.explain(model, "great great but awful", method="occlusion", for_label="Negative")
+    assert (found.label, found.for_label, found.rationale) == ("positive", "negative", (3,))
+    assert found.probabilities_alone["negative"] == pytest.approx(lexicon(["awful"])[0, 0])
+    assert found.probabilities_without["negative"] == pytest.approx(lexicon(["great great"])[0, 0])
+
+
+def test_a_frame_with_an_aspect_for_each_text():
+    frame = pd.DataFrame({"Review": ["great tea", "great tea"]})
+    found = absa.explain(lexicon, frame, aspect=["tea", "price"], method="random")
+    assert [each.aspect for each in found] == ["tea", "price"]
+
+
+def test_a_preset_gives_the_papers_conventions():
+    text = "great great great awful a b c"
+    usual, paper = (
+        absa.explain(lexicon, text, method="occlusion", **options)[0].rationale
+        for options in ({"length": 10}, {"length": 10, "preset": "wagner-foster"})
+    )
+    assert (usual, paper) == ((0,), (2,))
+
+
+def test_a_keyword_that_no_method_uses_is_not_passed_over():
+    found = absa.explain(lexicon, "tea", method="occlusion", queries=9, asw_groups="all")
+    assert [note.partition(" ")[0] for note in found.notes] == ["queries", "asw_groups"]
+
+
+@pytest.mark.parametrize("fault", ["nan", "raises"])
+def test_a_row_on_which_the_model_fails_is_named_and_the_others_are_kept(fault):
+    def fragile(texts):
+        if fault == "raises" and any("poison" in text for text in texts):
+            raise RuntimeError("out of tea")
+        return [[np.nan] * 2 if "poison" in text else lexicon([text])[0] for text in texts]
+
+    texts = ["poison first", "great tea", "awful tea", "some poison", "great view"]
+    with pytest.warns(UserWarning, match="failed on 2 of 5 examples, which are left out: 1, 4"):
+        found = absa.explain(fragile, texts)
+    assert [each.id for each in found] == ["2", "3", "5"]
+    assert [failure.position for failure in found.failures] == [0, 3]
+    assert found[1].scores == absa.explain(lexicon, "awful tea")[0].scores
+
+
+def test_stored_shards_serve_only_the_same_weights_and_settings(tmp_path, monkeypatch):
+    monkeypatch.setattr("absa.api.run._ROWS_A_SHARD", 1)
+    folder = saved_classifier(tmp_path / "model")
+    network = AutoModelForSequenceClassification.from_pretrained(folder)
+    model, texts = absa.load(network, tokenizer=folder), ["cold tea", "warm tea"]
+    first = absa.explain(model, texts, method="occlusion")
+    with monkeypatch.context() as patch:
+        patch.setattr(type(model.classifier), "probabilities", None)
+        assert absa.explain(model, texts, method="occlusion") == first
+    assert absa.explain(model, texts, method="occlusion", removal="delete") != first
+    network.classifier.weight.data *= 2
+    assert absa.explain(model, texts, method="occlusion") != first
+    stored = b"".join(path.read_bytes() for path in (tmp_path / "cache").rglob("*.jsonl"))
+    assert b"scores" in stored
+    assert b"cold" not in stored

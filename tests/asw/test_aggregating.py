@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa.asw.aggregate import aggregate
-from absa.rationales.selection import rank
+from absa.asw.aggregate import aggregate, aggregated
+from absa.rationales.ranking import rank
 from absa.records import Group
 from absa.settings.asw import Aggregation
+from scoring import record
 
 # This mobile phone is too expensive and not fashionable .
 SCORES = [0.01, 0.02, 0.05, 0, 0.10, 0.40, 0.12, 0.20, -0.03, 0]
@@ -39,3 +40,11 @@ def test_no_score_falls_and_neither_order_nor_repeats_matter(groups):
     for word, (before, after) in enumerate(zip(SCORES, raised, strict=True)):
         assert after >= before if word in grouped else after == before
     assert aggregate(SCORES, groups[::-1] * 2, Aggregation()) == raised
+
+
+def test_a_group_has_a_clear_effect_only_through_a_clear_word():
+    plain = record([1e-9, 0.4, 1e-9, 1e-9], first_seen=2, unclear=(2, 4, 5))
+    groups = [Group((1, 2), (3,)), Group((4,), (5,))]
+    raised = aggregated(plain, groups, "lime+asw", Aggregation())
+    assert raised.scores == pytest.approx([0.401, 0.4, 0.001, 0], abs=1e-6)
+    assert raised.unclear == (4, 5)

@@ -15,7 +15,7 @@ from absa.models.loading.pretrained import resolve
 from absa.models.networks.sentence_encoder import embed_phrases
 from absa.records import Extraction, Group
 from absa.settings.asw import SpanAsteSettings
-from absa.study.extractor_scores import span_scores
+from absa.study.evaluate.extractors import span_scores
 from helpers import MINILM, example
 
 UNREAD = {"sources": [{"file": "unread"}]}

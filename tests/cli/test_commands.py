@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
+import absa
 from absa.cli.main import main
-from absa.settings.loading import load_params
-from helpers import ROOT, SAMPLES, planted, saved_classifier
+from helpers import ROOT, SAMPLES, saved_classifier
 
 FIELDS = {
     "id", "text", "words", "offsets", "label", "probabilities", "method", "scores", "rationale",
@@ -46,7 +46,16 @@ def test_help_imports_nothing_heavy():
 
 def test_explain_prints_a_json_line_an_example(run, model):
     out = run(
-        "explain", "--input", SAMPLES / "reviews.csv", "--model", model, "--queries", 16, "--json"
+        "explain",
+        "--input",
+        SAMPLES / "reviews.csv",
+        "--model",
+        model,
+        "--question",
+        "{aspect}",
+        "--queries",
+        16,
+        "--json",
     )
     rows = [json.loads(line) for line in out.splitlines()]
     assert [row["id"] for row in rows] == ["2", "3", "4", "5", "6"]
@@ -80,7 +89,16 @@ def test_the_terminal_gets_colours_only_if_it_can_show_them_and_never_a_texts_ow
 
 
 def test_evaluate_gives_tables_json_and_a_page(run, model, tmp_path):
-    command = ("evaluate", CORPUS / "laptop-test.csv", "--model", model, "--limit", 40)
+    command = (
+        "evaluate",
+        CORPUS / "laptop-test.csv",
+        "--model",
+        model,
+        "--limit",
+        40,
+        "--question",
+        "",
+    )
     command += ("--method", "gradient", "attention")
     assert "--label-map neutral=LABEL" in run(*command, status=2)
     command += ("--label-map", "neutral=")
@@ -102,6 +120,12 @@ def test_evaluate_gives_tables_json_and_a_page(run, model, tmp_path):
         (["explain", "tea", "--html", "gone/a.html"], "cannot be written"),
         (["explain", "tea", "--export", "a.doc"], "must end in"),
         (["explain", "--input", "a.csv", "--export", "a.csv"], "is the input"),
+        (["explain", "tea", "--html", "a", "--save", "./a"], "two outputs"),
+        (["explain", "tea", "--html", "a" * 300], "name too long"),
+        (["explain", "tea", "--model", "a", "--model", "b"], "given twice"),
+        (["explain", "tea", "--sheet", "a"], "none is given"),
+        (["explain", "tea", "--set", "saliency.lime.querys=9"], "Did you mean 'queries'"),
+        (["evaluate", "a.csv", "--measures", "rob"], "unknown measure"),
         (["evaluate", "a.csv", "--limit", "0"], "--limit 0"),
         (["init", "s", "--train", "a.csv"], "both"),
         (["init", "s", "--train", "a.csv", "--test", "a.csv"], "no example of the set 'train'"),
@@ -117,29 +141,50 @@ def test_a_mistake_is_one_message_and_changes_nothing(run, tmp_path, arguments, 
     assert {path.name for path in tmp_path.iterdir()} == {"a.csv", "metrics"}
 
 
-def test_init_leaves_out_what_the_data_cannot_give_and_says_why(run, tmp_path):
-    for name, seed in (("a.csv", 0), ("b.csv", 1)):
-        rows = (
-            f"{e.text};{['negative', 'neutral', 'positive'].index(e.label)}"
-            for e in planted(30, seed)
+def test_scores_made_elsewhere_are_matched_by_id_or_by_order(run, model, tmp_path):
+    (tmp_path / "a.txt").write_text("great tea\nan awful tea\nno tea at all\n")
+    explained = run(
+        "explain", "--input", "a.txt", "--model", model, "--method", "gradient", "--json"
+    )
+    rows = explained.splitlines()
+    (tmp_path / "by-id").write_text("\n".join(reversed(rows)))
+    (tmp_path / "in-order").write_text(json.dumps([json.loads(row)["scores"] for row in rows]))
+    (tmp_path / "short").write_text("[1, 2]\n[1, 2, 3]\n")
+    command = ("evaluate", "a.txt", "--model", model, "--method", "gradient", "--limit", 2)
+    flags = ("--scores", "a=by-id", "--scores", "b=in-order", "--length", "30,60", "--save", "r")
+    found = json.loads(run(*command, *flags, "--measures", "sufficiency", "--json"))
+    means = [score["mean"] for score in found["scores"] if score["method"] != "random"]
+    assert means == [means[0]] * 3 + [means[3]] * 3
+    assert absa.load_result("r").to_dict() == found
+    assert "2 rows for 3 examples" in run(*command, "--scores", "a=short", status=2)
+
+
+def test_the_encoding_is_for_the_taggers_file_too(run, model, tmp_path):
+    (tmp_path / "b.csv").write_bytes("text,target,rationale\nbad café,café,bad\n".encode("cp1252"))
+    (tmp_path / "a.txt").write_text("tea\n")
+    for given in (["tea"], ["--input", "a.txt"]):
+        command = (
+            "explain",
+            *given,
+            "--model",
+            model,
+            "--method",
+            "random",
+            "--asw-train",
+            "b.csv",
         )
-        (tmp_path / name).write_text("\n".join(["Said;Sentiment", *rows]))
-    said = run("init", "s", "--train", "a.csv", "--test", "b.csv", "--column", "text=Said")
-    params = load_params(tmp_path / "s" / "params.yaml")
-    assert params.data.labels == ["0", "1", "2"]
-    assert params.classifiers["model"].input.question is None
-    assert params.methods == ["random", "gradient", "lime"]
-    assert not any(condition.human for condition in params.conditions())
-    assert said.count("is left out: ") == 4
-    assert (tmp_path / "s" / ".git").is_dir()
+        assert "--encoding" in run(*command, status=2)
+        assert "tea" in run(*command, "--encoding", "cp1252")
 
 
-def test_init_uses_all_that_the_data_has_and_joins_a_repository(run, tmp_path):
-    subprocess.run(["git", "init", "-q"], check=True)
-    files = ("--train", CORPUS / "laptop-train.csv", "--test", CORPUS / "laptop-test.csv")
-    assert "left out" not in run("init", "s", *files)
-    names = {each.name for each in load_params(tmp_path / "s" / "params.yaml").conditions()}
-    assert {"keep-human", "drop-union", "keep-lime+asw-25"} <= names
-    assert not (tmp_path / "s" / ".git").exists()
-    run("init", "default")
-    assert load_params(tmp_path / "default" / "params.yaml").code == "code"
+def test_json_lines_come_out_before_the_run_ends(run, model, monkeypatch, capsys):
+    def stop_at_tea(model, example):
+        if "tea" in example.words:
+            raise KeyboardInterrupt
+        return [1]
+
+    monkeypatch.setattr("absa.api.run._ROWS_A_SHARD", 1)
+    monkeypatch.setattr("helpers.own", stop_at_tea, raising=False)
+    with pytest.raises(SystemExit):
+        main(["explain", "cake", "tea", "--model", model, "--method", "helpers.own", "--json"])
+    assert json.loads(capsys.readouterr().out)["text"] == "cake"

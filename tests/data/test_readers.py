@@ -4,13 +4,13 @@ import json
 import subprocess
 import sys
 import warnings
-from argparse import ArgumentParser
 from pathlib import Path
 
 import pytest
 
 import absa
 from absa.cli import reading_flags
+from absa.cli.parser import Parser
 from absa.data.readers import options_for_each
 from absa.data.reading import ReadOptions
 from helpers import SAMPLES
@@ -19,7 +19,7 @@ TABLE = "text,label\nWarm scones,pos\nLong wait,neg\n"
 
 
 def parsed(*arguments):
-    reading_flags.add_reading(parser := ArgumentParser())
+    reading_flags.add_reading(parser := Parser())
     return parser.parse_args(arguments)
 
 

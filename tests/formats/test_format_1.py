@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
-from release import unpack_release
 from ruamel.yaml import YAML
 
 import absa
 from absa.base.storage import read_record, read_records
 from absa.rationales.selector import Selector
 from absa.records import Example, KeptWords, Prediction, Saliency
-from absa.settings.loading import load_params
+from absa.study.params import load_params
+from release import unpack_release
 
 # Far above what counts as no effect.
 CLEAR = 0.01

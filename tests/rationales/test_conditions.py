@@ -1,27 +1,24 @@
-from itertools import permutations
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from absa.rationales.conditions import blanked, kept_words
-from absa.rationales.selection import rank, ranking, rationale_size, top_words
-from absa.records import Saliency
+from absa.rationales.ranking import rank, rationale_size
 from absa.saliency.random import random_scores
+from absa.saliency.task import seed_key
 from absa.settings.names import parse_condition
-from absa.settings.rationale import RationaleSettings
-from absa.study.controls import is_rival, trapezoid_weights
-from absa.study.recursion import drop_more
+from absa.settings.rationale import Ranking
+from absa.study.roar_train import drop_more
 from helpers import example
+from scoring import ranked
 
 
-def kept(name, examples, rankings=None):
+def kept(name, examples, texts=(), seen=None):
     condition = parse_condition(name)
-    chosen = {
-        n: top_words(r, condition.thousandths, "nearest") for n, r in (rankings or {}).items()
-    }
-    return [set(row.kept) for row in kept_words(condition, examples, chosen, seed=1)]
+    chosen = {r.example.id: r.at_length(condition.thousandths / 10) for r in texts}
+    seen = {e.id: seen or range(len(e.words)) for e in examples}
+    return [set(row.kept) for row in kept_words(condition, examples, chosen, seen, seed=1)]
 
 
 @pytest.mark.parametrize(
@@ -51,15 +48,21 @@ def test_ties():
     [("lime", "absolute", 0), ("lime", "signed", 1), ("lime+asw", "absolute", 1)],
 )
 def test_sign(method, sign, first):
-    record = Saliency(id="", method=method, label="", probabilities={}, scores=(-2, 1), queries=1)
-    assert ranking(record, RationaleSettings(sign=sign))[0] == first
+    assert (
+        ranked((-2, 1), ranking=Ranking(sign=sign), saliency={"method": method}).order[0] == first
+    )
+
+
+def test_a_text_that_was_cut_at_its_start_is_ranked_by_its_own_indices():
+    text = ranked((0.2, 0.9, 0.8), "a b c d e", saliency={"first_seen": 2})
+    assert (text.order, text.top(2), text.top(2, span_cost=0.1)) == ((3, 4, 2), (3, 4), (3, 4))
 
 
 @given(st.integers(1, 40), st.integers(0, 100), st.integers(0, 100), st.integers(0, 99))
 def test_random_masks_are_nested_and_drop_is_the_complement(words, shorter, longer, seed):
     shorter, longer = sorted([shorter, longer])
-    opinion = example("word " * words)
-    rankings = {opinion.id: rank(random_scores(opinion, seed), "later", opinion.id)}
+    rankings = [ranked(random_scores(words, seed, ""), ranking=Ranking(rounding="nearest"))]
+    opinion = rankings[0].example
     [few] = kept(f"keep-random-{shorter}", [opinion], rankings)
     [many] = kept(f"keep-random-{longer}", [opinion], rankings)
     assert few <= many
@@ -68,7 +71,9 @@ def test_random_masks_are_nested_and_drop_is_the_complement(words, shorter, long
 
 
 def test_two_opinions_on_a_sentence_get_different_random_scores():
-    first, second = (random_scores(example("a b c", id=name), seed=1) for name in "xy")
+    first, second = (
+        random_scores(3, 1, seed_key(example("a b c", aspect=n), "text")) for n in "xy"
+    )
     assert not np.allclose(first, second)
 
 
@@ -97,6 +102,12 @@ def test_matched_random_words_are_as_many_but_fall_anywhere():
     assert kept("drop-random-as-human", examples) == [set(range(6)) - words for words in chosen]
 
 
+def test_matched_random_words_are_among_those_that_the_model_saw():
+    examples = [example("a b c d e f", id=str(n), rationales=((0, 1, 5),)) for n in range(50)]
+    chosen = kept("keep-random-as-human", examples, seen=range(3))
+    assert {tuple(sorted(words)) for words in chosen} == {(0, 1), (0, 2), (1, 2)}
+
+
 def test_a_pattern_shows_the_places_of_the_words_and_nothing_else():
     texts = [example(t, id="", sentence="", rationales=((1,),)) for t in ("so good!", "a bad egg")]
     assert kept("pattern-human", texts) == [{1}, {1}]
@@ -107,27 +118,3 @@ def test_a_recursive_step_never_brings_a_word_back():
     # Words 0 and 3 are gone, and word 5 lies past what the model reads.
     assert drop_more((1, 2, 4, 5), order=(0, 4, 3, 1, 2), total=3) == (1, 2, 5)
     assert drop_more((1, 2, 4, 5), order=(0, 4, 3, 1, 2), total=2) == (1, 2, 4, 5)
-
-
-@given(st.dictionaries(st.integers(1, 999), st.floats(-50, 50), min_size=1, max_size=5))
-def test_the_area_is_that_of_the_trapezoids(heights):
-    lengths = sorted(heights)
-    values = [heights[length] for length in lengths]
-    area = np.trapezoid([0, *values, 0], [0, *lengths, 1000]) / 1000
-    assert np.dot(trapezoid_weights(lengths), values) == pytest.approx(area, abs=1e-9)
-
-
-def test_rivals_differ_in_one_thing_and_are_paired_once():
-    names = [
-        "full", "none", "keep-human", "drop-human", "pattern-human", "keep-random-as-human",
-        "keep-random-25", "keep-gradient-25", "keep-lime-25", "keep-lime-50", "drop-lime-25",
-        "keep-lime+asw-25", "keep-random+asw-25", "keep-lime-half", "keep-gradient-half",
-        "keep-random-as-lime-half", "pattern-lime-25", "pattern-gradient-25", "keep-random-half",
-    ]  # fmt: skip
-    pairs = permutations(map(parse_condition, names), 2)
-    assert [(one.name, other.name) for one, other in pairs if is_rival(one, other)] == [
-        ("keep-human", "full"),
-        ("keep-lime-25", "keep-gradient-25"),
-        ("keep-lime+asw-25", "keep-lime-25"),
-        ("keep-lime-half", "keep-gradient-half"),
-    ]

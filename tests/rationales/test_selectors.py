@@ -7,36 +7,23 @@ from hypothesis import strategies as st
 
 from absa.base.storage import read_record, write_record
 from absa.evaluation.agreement import Agreement, f_score, weighted_counts
-from absa.evaluation.shapes import spans
-from absa.rationales.fitted import best_size
-from absa.rationales.ranked import Ranked
-from absa.rationales.selector import Selector, as_given
-from absa.rationales.spans import Spans
-from absa.rationales.sufficient import shortest_sufficient
-from absa.records import Saliency
-from absa.settings.rationale import Ranking, SelectorSettings
-from absa.study.fitting import cross_fit
-from helpers import Formula, example
+from absa.rationales.selector import SELECTORS, Selector, SelectorSettings
+from absa.rationales.selectors.fitted import best_size
+from absa.rationales.spans import Spans, spans
+from absa.settings.rationale import Ranking
+from absa.study.cross_fitting import cross_fit
+from helpers import Formula
+from scoring import as_model, ranked
 
-SIGNED = Ranking(sign="signed", ties="earlier")
 SCORES = st.lists(st.floats(-1, 1).map(lambda x: round(x, 3)), min_size=1, max_size=9)
 
 
-def ranked(scores, text=None, sure=0.9, **fields):
-    opinion = example(text or "word " * len(scores), **fields)
-    record = Saliency(
-        id=opinion.id,
-        method="lime",
-        label="positive",
-        probabilities={"positive": sure},
-        scores=tuple(scores),
-        queries=1,
-    )
-    return Ranked(opinion, record, SIGNED)
-
-
 def selector(kind, **settings):
-    return as_given(SelectorSettings(kind=kind, **settings), SIGNED)
+    return SelectorSettings(kind=kind, **settings).selector(Ranking())
+
+
+def choose(selector, text, model=None):
+    return selector.choose([text], model)[0]
 
 
 @pytest.mark.parametrize(
@@ -44,23 +31,36 @@ def selector(kind, **settings):
     [
         ("threshold", 0.5, [0.1, 0.8, -0.9, 0.4, 0.39], (1, 3)),
         ("threshold", 1.0, [0.3, 0.1, 0.3], (0, 2)),
-        ("threshold", 0.5, [-0.3, -0.1], (1,)),
-        ("threshold", 0.5, [0, 0, 0], (0,)),
+        ("threshold", 0.5, [-0.3, -0.1], ()),
+        ("threshold", 0.5, [0, 0, 0], ()),
         ("elbow", None, [0.9, 0.02, 1.0, 0.1, 0.8, 0, 0.05], (0, 2, 4)),
         ("elbow", None, [0.5], (0,)),
         ("fixed", 50, [0.1, 0.4, 0.3, 0.2], (1, 2)),
     ],
 )
 def test_rules(kind, value, scores, chosen):
-    assert selector(kind, value=value).choose(ranked(scores)) == chosen
+    assert choose(selector(kind, value=value), ranked(scores)) == chosen
 
 
 @given(SCORES, st.sampled_from(["threshold", "elbow"]), st.sampled_from([0.25, 64]))
 def test_a_rule_takes_a_top_of_the_ranking_whatever_the_scale(scores, kind, scale):
-    chosen = selector(kind).choose(ranked(scores))
-    assert chosen
+    chosen = choose(selector(kind), ranked(scores))
+    assert bool(chosen) == (max(scores) > 0)
     assert set(chosen) == set(ranked(scores).order[: len(chosen)])
-    assert selector(kind).choose(ranked([scale * score for score in scores])) == chosen
+    assert choose(selector(kind), ranked([scale * score for score in scores])) == chosen
+
+
+@pytest.mark.parametrize(
+    "kind", [k for k, rule in SELECTORS.items() if k != "fixed" and not rule.learns]
+)
+def test_no_word_is_chosen_if_none_has_a_clear_effect(kind):
+    model = as_model(Formula(lambda words, masks: np.full(len(masks), 0.9)))
+    assert choose(selector(kind), ranked([1e-9, 3e-9], saliency={"unclear": (0, 1)}), model) == ()
+    assert choose(selector(kind), ranked([0.1, 0.3]), model) == (1,)
+
+
+def test_a_clear_word_is_chosen_over_a_larger_one_that_is_within_its_error():
+    assert choose(selector("threshold"), ranked([0.9, 0.2], saliency={"unclear": (0,)})) == (1,)
 
 
 @given(SCORES, st.floats(0, 2))
@@ -77,15 +77,15 @@ def test_the_spans_are_the_best_of_all_sets_of_their_size(gains, cost):
 
 def test_a_span_cost_closes_a_gap_and_keeps_the_length():
     text = ranked([0.9, 0.5, 1.0, 0, 0, 0.6])
-    assert selector("threshold", value=0.55).choose(text) == (0, 2, 5)
-    assert selector("threshold", value=0.55, span_cost=0.2).choose(text) == (0, 1, 2)
+    assert choose(selector("threshold", value=0.55), text) == (0, 2, 5)
+    assert choose(selector("threshold", value=0.55, span_cost=0.2), text) == (0, 1, 2)
 
 
 @pytest.mark.parametrize(("share", "chosen"), [(0, (0, 2)), (0.9, (0, 1, 2)), (1, (0, 1, 2, 3))])
 def test_the_shortest_top_that_keeps_the_prediction(share, chosen):
     classifier = Formula(lambda words, masks: masks @ [0.3, 0.2, 0.35, 0.05])
     text = ranked([0.3, 0.2, 0.35, 0.05])
-    found = shortest_sufficient(classifier, [text], selector("sufficient", value=share), "mask")
+    found = selector("sufficient", value=share).choose([text], as_model(classifier))
     assert found == [chosen]
     assert len(classifier.rows) == min(len(chosen), 3)
 
@@ -96,7 +96,7 @@ def test_a_fitted_size_goes_past_a_poor_word_only_for_a_good_one():
     assert best_size(np.array([np.nan, np.nan]), cut=0.35) == 1
 
 
-def lessons(count, seed):
+def marked_texts(count, seed):
     """People mark the words that score over 0.7 of the highest."""
     random = np.random.default_rng(seed)
     for number in range(count):
@@ -109,19 +109,19 @@ def lessons(count, seed):
 
 @pytest.mark.parametrize("given", [selector("fitted"), selector("threshold", tune=True)])
 def test_fitting_finds_the_rule_that_people_follow_and_is_stored_whole(given, tmp_path):
-    taught = list(lessons(120, 0))
-    fitted = cross_fit(given, taught, [each.example for each in taught], ()).whole
-    unseen = list(lessons(50, 1))
-    counts = [weighted_counts(r.example, fitted.choose(r), ()) for r in unseen]
+    training = list(marked_texts(120, 0))
+    fitted = cross_fit(given, training, [each.example for each in training], ()).whole
+    unseen = list(marked_texts(50, 1))
+    counts = [weighted_counts(r.example, choose(fitted, r), ()) for r in unseen]
     assert f_score(np.sum(counts, axis=0)) > 0.88
     write_record(tmp_path / "selector.json", fitted)
     assert read_record(tmp_path / "selector.json", Selector) == fitted
 
 
 def test_a_training_item_gets_a_selector_that_never_saw_its_sentence():
-    taught = list(lessons(30, 0))
-    train = [each.example for each in taught]
-    fitted = cross_fit(selector("fitted"), taught[:20], train, ())
+    training = list(marked_texts(30, 0))
+    train = [each.example for each in training]
+    fitted = cross_fit(selector("fitted"), training[:20], train, ())
     for each in train:
         assert each.words[0] in fitted.whole.word_model.rates
         assert each.words[0] not in fitted.for_training_item(each).word_model.rates

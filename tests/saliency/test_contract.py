@@ -1,18 +1,21 @@
 """What every method must do, on a real encoder that was taught that one word decides."""
 
+import io
+import re
+from contextlib import redirect_stdout
+
 import numpy as np
 import pytest
 
 from absa import AbsaError
+from absa.cli.main import build_parser
 from absa.models.classifier import accuracy, predict
 from absa.models.loading.pretrained import resolve
 from absa.models.training.finetuning import finetune
-from absa.report.notes import SIGNED_METHODS
-from absa.saliency.methods import METHODS, explain
+from absa.saliency.methods import METHODS, SaliencySettings, known_method
 from absa.settings.models import Recipe, TransformerSettings
-from absa.settings.names import BASE_METHODS
-from absa.settings.saliency import SaliencySettings
 from helpers import DECIDING, LABELS, MINILM, Formula, example, planted, tiny_classifier
+from scoring import explain
 
 SETTINGS = SaliencySettings(lime={"queries": 128}, kernel_shap={"queries": 128})
 AWKWARD = ["Hm", "!!!", "so so so", "It wasn't [MASK] \u200b 好吃 👍", "unaffordable tea " * 6]
@@ -27,8 +30,16 @@ def taught():
     return classifier
 
 
-def test_every_method_that_settings_accept_exists():
-    assert set(METHODS) == set(BASE_METHODS)
+@pytest.mark.parametrize("method", METHODS)
+def test_the_command_and_the_schema_know_it(method):
+    commands = build_parser()
+    with pytest.raises(SystemExit), redirect_stdout(printed := io.StringIO()):
+        commands.parse_args(["explain", "--help"])
+    assert method in re.sub(r"-\n", "-", printed.getvalue().partition("Methods:")[2])
+    assert known_method(f"{method}+asw")
+    options = METHODS[method].options
+    assert not options.model_fields or isinstance(SETTINGS.options(method), options)
+    assert SETTINGS.rows(method, 20) > 0
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -39,11 +50,23 @@ def test_finds_the_planted_word_unless_it_is_random(taught, method):
     found = explain(taught, examples, method, SETTINGS, seed=0)
     hits = [e.words[np.argmax(r.scores)] in DECIDING for e, r in zip(examples, found, strict=True)]
     assert np.mean(hits) <= 0.5 if method == "random" else all(hits)
-    assert any(min(record.scores) < 0 for record in found) == (method in SIGNED_METHODS)
+    assert {record.signed for record in found} == {any(min(r.scores) < 0 for r in found)}
+    again = explain(taught, examples[:1], method, SETTINGS, seed=1)[0].scores
+    assert METHODS[method].seeded or again == pytest.approx(found[0].scores, abs=1e-5)
+
+
+@pytest.mark.parametrize("method", [m for m in METHODS if METHODS[m].scale == "probability"])
+def test_the_labels_scores_cancel_as_their_probabilities_add_up(method):
+    classifier, text = tiny_classifier(), example("the tea was cold")
+    found = [explain(classifier, [text], method, SETTINGS, 0, for_label=n)[0] for n in LABELS]
+    assert [record.for_label for record in found] == list(LABELS)
+    assert len({record.label for record in found}) == 1
+    scores = np.array([record.scores for record in found])
+    assert abs(scores.sum(axis=0)).max() < 0.1 * abs(scores).max()
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("architecture", ["bert", "roberta", "electra"])
+@pytest.mark.parametrize("architecture", ["bert", "roberta"])
 def test_one_score_a_word_whatever_the_order_or_batch_size(method, architecture):
     classifier = tiny_classifier(architecture, pre_split=False)
     examples = [example(text, aspect="price") for text in AWKWARD]

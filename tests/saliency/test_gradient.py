@@ -3,10 +3,9 @@ import pytest
 import torch
 from torch.nn import functional
 
-from absa.saliency.gradient import predicted_loss
-from absa.saliency.methods import explain
-from absa.settings.saliency import SaliencySettings
+from absa.saliency.methods import SaliencySettings
 from helpers import example, tiny_classifier
+from scoring import explain
 
 OPINION = example("The unaffordable tea was cold", aspect="price")
 
@@ -47,10 +46,17 @@ def test_scores_follow_the_papers_steps(architecture, scales):
     np.testing.assert_allclose(found.scores, by_autograd(classifier, scales), rtol=2e-3)
 
 
-def test_the_loss_of_a_sure_model_does_not_round_to_zero():
-    logits = torch.tensor([[50.0, 0.0, 0.0], [1.0, 2.0, 0.5]], requires_grad=True)
-    labels = torch.tensor([0, 1])
-    loss = predicted_loss(logits, labels)
-    assert loss[0].item() == pytest.approx(2 * np.exp(-50), rel=1e-6, abs=0)
-    assert loss[1].item() == pytest.approx(functional.cross_entropy(logits[1], labels[1]).item())
-    assert torch.autograd.grad(loss[0], logits)[0][0, 0] < 0
+def test_a_sure_models_gradient_does_not_round_to_zero():
+    classifier = tiny_classifier()
+    classifier.network.head[-1].bias.data[0] += 50
+    [found] = explain(classifier, [OPINION], "gradient", SaliencySettings(), seed=0)
+    assert found.probabilities["negative"] == 1
+    assert min(found.scores) > 1e-3
+
+
+@pytest.mark.parametrize("method", ["gradient", "integrated-gradients", "attention"])
+def test_the_callers_inference_mode_changes_nothing(method):
+    classifier = tiny_classifier()
+    with torch.inference_mode():
+        inside = explain(classifier, [OPINION], method, SaliencySettings(), seed=0)
+    assert inside == explain(classifier, [OPINION], method, SaliencySettings(), seed=0)

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from absa.saliency.methods import explain
-from absa.settings.saliency import SaliencySettings
+from absa.saliency.integrated_gradients import refined
+from absa.saliency.methods import SaliencySettings
 from helpers import Formula, example, tiny_classifier
+from scoring import explain
 
 OPINION = example("the tea was cold")
 
@@ -24,6 +25,24 @@ def test_integrated_gradients_are_complete_in_the_limit_and_say_how_far_off_they
     rough, fine = (integrate(classifier, points=points, rule=rule) for points in (3, 400))
     errors = [abs(record.diagnostics["completeness_error"]) for record in (fine, rough)]
     assert errors[0] < 1e-4 < 1e-3 < errors[1]
+
+
+def test_refining_finds_a_sudden_change_that_fixed_points_miss():
+    def path(scales):
+        probability = 1 / (1 + np.exp(-(np.array(scales) - 0.0137).clip(max=0.1) * 3000))
+        return probability, np.outer(3000 * probability * (1 - probability), [0.75, 0.25])
+
+    integral, change, points = refined(path, 0.01)
+    assert change == pytest.approx(1)
+    assert integral == pytest.approx([0.75, 0.25], abs=0.01)
+    assert points < 100
+    nodes, weights = np.polynomial.legendre.leggauss(100)
+    assert abs((weights / 2 @ path((nodes + 1) / 2)[1]).sum() - 1) > 0.1
+
+
+def test_integrated_gradients_are_complete_by_default_and_a_preset_has_the_papers_points():
+    assert abs(integrate(tiny_classifier()).diagnostics["completeness_error"]) <= 0.01
+    assert SaliencySettings(preset="li").options("integrated-gradients").points == 25
 
 
 def test_integrated_gradients_equal_a_plain_sum_along_the_path_from_zero():

@@ -3,11 +3,12 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 from ruamel.yaml import YAML
 
-from absa.settings.loading import load_params
 from absa.study import layout, plan
+from absa.study.params import load_params
 from helpers import ROOT, SAMPLES, conllu
 from staging import metrics, run_stages, source, write
 from studying import tiny_encoder
@@ -21,6 +22,7 @@ def shrunken(name, folder):
     for model in (*params["classifiers"].values(), *params["asw"].get("extractors", {}).values()):
         if "encoder" in model:
             model["encoder"] = encoder
+            model.pop("revision", None)
         if model.get("kind") != "dependency":
             model["training"] = model.get("training", {}) | {"epochs": 1}
     params["saliency"]["lime"]["queries"] = 20
@@ -79,6 +81,16 @@ def test_li_et_als_study_gives_their_whole_grid(tmp_path, monkeypatch):
         "training": {"steps": 2, "batch_words": 32, "hidden_size": 32},
     }
     run_stages(tmp_path, params, monkeypatch)
+    monkeypatch.chdir(tmp_path)
     tables = metrics(tmp_path, "measures")["tables"]
     assert [table["classifier"] for table in tables] == ["lstm", "roberta-base", "roberta-large"]
-    assert {(len(table["rows"]), len(table["items"])) for table in tables} == {(12, 10)}
+    for table in tables:
+        rows = {row["method"]: row for row in table["rows"]}
+        assert (list(rows), len(table["items"])) == (params["methods"], 10)
+        # Of three words one is kept, and people marked two: the F1 is 2/3 or 0.
+        for method, row in rows.items():
+            records = layout.read_scores(
+                table["classifier"], params["seeds"][0], method, table["set"]
+            )
+            hits = [np.argmax(record.scores) != 1 for record in records]
+            assert row["token_f1"][0] == pytest.approx(200 / 3 * np.mean(hits), abs=0.01)

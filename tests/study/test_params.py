@@ -1,8 +1,8 @@
 import pytest
 
 from absa import AbsaError
-from absa.settings.loading import load_params
 from absa.study import plan
+from absa.study.params import load_params
 from helpers import ROOT
 
 DEFAULT = (ROOT / "params.yaml").read_text()
@@ -68,7 +68,7 @@ def test_the_schema_expresses_the_large_studies(name, classifiers, retrainings):
 
 def test_training_items_are_explained_only_where_a_condition_needs_them():
     params = load_params(PLANNED / "restaurants.yaml")
-    wanted = plan.Wanted.of(params).scores()
+    wanted = plan.Plan.of(params).scores()
     on_train = {(s.seed, s.method) for s in plan.base_scores(wanted) if s.examples == "train"}
     assert on_train == {(11, "gradient"), (11, "lime"), (11, "random")}
     assert {s.seed for s in wanted if s.method == "lime" and s.examples == "test"} == {11, 12, 13}

@@ -2,7 +2,7 @@ import pytest
 
 from absa import AbsaError
 from absa.settings.data import DataSettings
-from absa.settings.params import RetrainBlock
+from absa.study.params import RetrainBlock
 from absa.study.plan import retrainings
 from absa.study.prepare import check_human_conditions, dev_split, prepare_sets
 

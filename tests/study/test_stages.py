@@ -7,17 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from ruamel.yaml import YAML
 
 import absa
 from absa.base.storage import read_records
+from absa.cli.main import main
 from absa.models.loading.pretrained import resolve
 from absa.records import Extraction
 from absa.report.figures.fonts import require_chinese_font
-from absa.settings.loading import load_params
 from absa.study import layout
 from absa.study.cost.forecast import forecast
-from absa.study.cost.survey import survey
-from helpers import MINILM, ROOT, conllu
+from absa.study.cost.steps import study_steps
+from absa.study.params import load_params
+from helpers import MINILM, ROOT, conllu, planted, saved_classifier
 from staging import SCRIPTS, metrics, run_stages, source, write
 from studying import tiny_encoder
 
@@ -56,8 +58,12 @@ def leaky(tmp_path_factory):
             "evaluation": {"test": source("test.csv")},
             "fitting_limit": 60,
         },
-        "methods": ["random", "occlusion", "occlusion+asw.own"],
-        "saliency": {},
+        "methods": ["random", "occlusion", "occlusion+asw.own", "lime", "own_functions.length"],
+        "saliency": {"lime": {"queries": 32}},
+        "evaluate": {"metrics": [
+            "agreement", "token-f1", "faithfulness", "rbo", "eraser", "average_precision",
+            "own_functions.alone",
+        ]},
         "asw": {
             "extractors": {"tagger": tagger},
             "variants": {
@@ -96,9 +102,35 @@ def test_a_mask_that_gives_the_label_away_is_caught(leaky):
     assert gaps["keep-occlusion-fitted"]["control"] == "keep-random-as-occlusion-fitted"
 
 
-def test_both_pages_warn_that_aggregation_changes_the_sign_too(leaky):
-    for page in ("plots/README.md", "out/report.html"):
-        assert "occlusion+asw.own and the same method alone" in (leaky / page).read_text()
+def test_a_study_and_absa_evaluate_give_the_same_figures(leaky):
+    params = load_params(leaky / "params.yaml")
+    found = absa.evaluate(
+        leaky / layout.model_folder("lstm", 1),
+        read_records(leaky / layout.examples_file("test"), absa.Example),
+        method=["random", "occlusion", "lime", "own_functions.length"],
+        measures=params.evaluate.metrics,
+        seed=1,
+        queries=32,
+    )
+    [table] = metrics(leaky, "measures")["tables"]
+    rows = {row["method"]: row for row in table["rows"]}
+    assert len(found.scores) == 4 * len(table["items"]) == 4 * 12
+    for score in found.scores:
+        figures = [score.mean, score.low, score.high]
+        assert rows[score.method][score.measure] == pytest.approx(figures, abs=0.011), score
+
+
+def test_every_comparison_has_a_verdict_in_the_metrics_and_the_report(leaky):
+    controls, [table] = metrics(leaky, "controls"), metrics(leaky, "measures")["tables"]
+    gaps = {row["condition"]: row["verdict"] for row in controls["gaps"]}
+    assert gaps["keep-occlusion-25"] == "better than keep-random-25"
+    assert gaps["pattern-human"] == "higher than none"
+    rows = {row["method"]: row for row in table["rows"]}
+    assert rows["lime"]["verdicts"]["random"]["comprehensiveness"] == "better than random"
+    assert set(rows["occlusion+asw.own"]["verdicts"]) == {"random", "plain", "random_asw"}
+    report = (leaky / "out/report.html").read_text()
+    assert all(verdict in report for verdict in [*table["verdicts"], *gaps.values()])
+    assert "Better than random words: keep-occlusion-25" in report
 
 
 def test_the_area_is_the_mean_height_between_the_curves(leaky):
@@ -155,7 +187,7 @@ def test_the_plan_finds_every_job_done_and_costs_them_in_an_empty_store(
     params = load_params(leaky / "params.yaml")
     lines = forecast(params, lambda _: shutil.copytree(leaky / layout.PREPARED, layout.PREPARED))
     monkeypatch.setenv("ABSA_CACHE_DIR", str(leaky / "store"))
-    steps = list(survey(params, resolve))
+    steps = list(study_steps(params, resolve))
     assert [step.title for step in steps if step.waiting] == []
     assert {"select", "probe"} < {step.stage for step in steps}
     assert f"0 of {sum(len(step.jobs) for step in steps)} jobs" in lines[-2]
@@ -226,7 +258,7 @@ def chinese(tmp_path_factory):
 def test_every_measure_stands_beside_random(chinese):
     [table] = metrics(chinese, "measures")["tables"]
     rows = {row["method"]: row for row in table["rows"]}
-    assert (len(table["items"]), table["items"]["map"], table["items"]["token_f1"]) == (10, 12, 60)
+    assert (len(table["items"]), table["items"]["map"], table["items"]["token_f1"]) == (11, 12, 60)
     for measure in ("token_f1", "comprehensiveness", "auprc", "iou_f1", "aopc_comprehensiveness"):
         assert rows["lime"]["less_random"][measure][1] > 0, measure
     # Aggregation puts the aspect first, which fills a rationale of two characters.
@@ -240,7 +272,7 @@ def test_every_measure_stands_beside_random(chinese):
     assert rows["lime+asw.rules"]["map"][0] > rows["random"]["map"][0]
     assert list(metrics(chinese, "summary"))[:1] == ["full"]
     page = (chinese / "plots/README.md").read_text()
-    titles = ("RBO-Suf", "What aggregation changes", "Correlations between", "## Extractors")
+    titles = ("RBO-Suf", "Aggregated methods against", "Correlations between", "## Extractors")
     assert all(title in page for title in titles)
 
 
@@ -248,8 +280,8 @@ def test_extractors_are_scored_and_learn_from_no_evaluated_sentence(chinese):
     scores = metrics(chinese, "extractors")["extractors"]["rules"]["gold"]["held"]
     assert [scores[name]["f1"] for name in ("aspect_exact", "opinion_exact")] == [100, 0]
     assert scores["opinion_overlapping"]["f1"] == 100
-    lessons = metrics(chinese, "data")["extractor_sets"]["tagger/train"]
-    assert (lessons["sentences"], lessons["left_out"]) == (4, {"also_in_evaluation": 8})
+    learnt = metrics(chinese, "data")["extractor_sets"]["tagger/train"]
+    assert (learnt["sentences"], learnt["left_out"]) == (4, {"also_in_evaluation": 8})
     assert len(read_records(chinese / layout.groups_file("tagger", "pairs"), Extraction)) == 60
 
 
@@ -260,3 +292,24 @@ def test_the_heat_map_has_its_glyphs_and_stays_out_of_git(chinese, monkeypatch, 
     assert [path.name for path in layout.HEAT_MAPS.iterdir()] == ["heat-map-pairs-lstm.png"]
     assert [str(each.message) for each in recwarn if "Glyph" in str(each.message)] == []
     assert not list(Path("plots").glob("heat*"))
+
+
+def test_a_study_of_a_trained_model_gives_its_figures_and_notices_other_weights(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    saved_classifier("mine")
+    rows = (f"{each.text};{each.label}" for each in planted(36, 0) if each.label != "neutral")
+    Path("reviews.csv").write_text("\n".join(["text;label", *rows]).replace(" ,", ""))
+    main(["init", "s", "--model", "mine", "--labels", "negative,positive", "--test", "reviews.csv"])
+    params = YAML(typ="safe").load(Path("s/params.yaml")) | {"methods": ["occlusion"]}
+    run_stages(tmp_path / "s", params | {"evaluate": {}}, monkeypatch)
+    found = absa.evaluate("s", absa.read("reviews.csv"), method="occlusion", seed=1)
+    figures = {score.measure: score.mean for score in found.scores if score.method == "occlusion"}
+    expected = {"full": found.accuracy, **figures}
+    assert metrics(tmp_path / "s", "summary") == pytest.approx(expected, abs=0.011)
+    assert found.verdicts[0] in Path("s/out/report.html").read_text()
+    assert not list(Path("s/out").rglob("*.safetensors"))
+    saved_classifier("mine", initializer_range=0.2)
+    with pytest.raises(absa.AbsaError, match="has changed"):
+        absa.load("s")

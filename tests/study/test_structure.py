@@ -8,16 +8,15 @@ import pytest
 from ruamel.yaml import YAML
 
 from absa.jobs.code import imported_files
-from absa.settings.loading import load_params
-from absa.settings.params import Params
-from absa.study.plan import Wanted
+from absa.study.params import Params, load_params
+from absa.study.plan import Plan
 from helpers import ROOT
 
 STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
 STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
 LAYERS = [
     {"base", "records"}, {"settings"}, {"jobs", "data"}, {"models"}, {"saliency", "asw"},
-    {"rationales"}, {"evaluation"}, {"study"}, {"report"}, {"audit"}, {"api"}, {"cli"},
+    {"rationales"}, {"evaluation"}, {"study"}, {"report"}, {"results"}, {"api"}, {"cli"},
 ]  # fmt: skip
 
 
@@ -35,8 +34,10 @@ def test_a_stage_depends_on_the_code_that_it_imports(stage):
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stage_depends_on_the_sections_that_it_reads(stage):
     text = script(stage).read_text()
-    text += inspect.getsource(Wanted.of) * ("Wanted.of(params)" in text)
+    text += inspect.getsource(Plan.of) * ("Plan.of(params)" in text)
     read = set(re.findall(r"(?<![.\w])params\.(\w+)", text))
+    # The `asw` section takes the sign of its aggregation from `rationale`.
+    read |= {"rationale"} if stage == "asw-aggregate" else set()
     everything = set(Params.model_fields) - {"code"}
     passes_all = re.search(r", params\)", text)
     assert (everything if passes_all else read) == set(STAGES[stage]["params"])
@@ -49,9 +50,9 @@ def test_imports_point_one_way(tmp_path):
     height = {name: level for level, names in enumerate(LAYERS) for name in names}
     for name in {layer(file) for file in ROOT.glob("absa/*/*.py")}:
         # One walk for a whole layer: one for each file would parse the package many times over.
-        files = ROOT.glob(f"absa/{name}/*.py")
+        files = [f.relative_to(ROOT).with_suffix("") for f in ROOT.glob(f"absa/{name}/**/*.py")]
         whole = tmp_path / f"{name}.py"
-        whole.write_text("".join(f"import absa.{name}.{f.stem}\n" for f in files))
+        whole.write_text("".join(f"import {'.'.join(f.parts)}\n" for f in files))
         for other in imported_files(whole) - {whole}:
             assert layer(other) == name or height[layer(other)] < height[name], (name, other)
 

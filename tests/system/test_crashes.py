@@ -6,6 +6,8 @@ import signal
 import time
 
 from absa.base.cache import folder_digests
+from helpers import planted, saved_classifier
+from studying import Study
 
 
 def read_until(process, wanted):
@@ -93,3 +95,27 @@ def test_two_runs_at_once_share_a_store(study, tmp_path):
             study.folder / "out/models"
         )
     assert len(finished(clones[0])) == 4
+
+
+def test_a_killed_explanation_goes_on_and_redoes_only_its_unfinished_shard(tmp_path):
+    (tmp_path / "a.txt").write_text(
+        "\n".join(f"{e.text} by the cold window" for e in planted(24, 0))
+    )
+    model = saved_classifier(tmp_path / "model")
+    command = ("absa", "explain", "--input", "a.txt", "--model", model, "--json", "--queries", 400)
+    calm, killed = (Study(tmp_path, tmp_path / name) for name in ("calm", "killed"))
+
+    def rows(log):
+        return [line for line in log.splitlines() if line.startswith("{")]
+
+    process = killed.start(*command)
+    read_until(process, '{"id": "7"')
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    written = {entry: entry.stat().st_mtime_ns for entry in finished(killed)}
+    expected = rows(calm.run(*command))
+    assert 4 <= len(written) < len(finished(calm))
+    assert rows(killed.run(*command)) == expected
+    assert len(expected) == 24
+    assert {entry: entry.stat().st_mtime_ns for entry in written} == written
+    assert {entry.name for entry in finished(killed)} == {entry.name for entry in finished(calm)}

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from documented import blocks, examples, run_page
 
-from absa.settings.loading import load_params
+from absa.study.params import load_params
+from documented import blocks, examples, run_page
 from helpers import ROOT
 
 TEXTS = {
@@ -17,6 +17,8 @@ TEXTS = {
 OUTPUTS = {
     "--html": (b"<!doctype html",),
     "--eraser": (b"{",),
+    "--save": (b"{",),
+    "--latex": (b"\\begin{table}",),
     "--export": (b"\xef\xbb\xbf", b"pk"),
 }
 

@@ -22,7 +22,14 @@ def test_every_condition_has_its_row(study):
     assert [name for name, row in roar.items() if row["supervised"]] == ["keep-lime+asw-50"]
     own = study.json("metrics/classifiers.json")["classifiers"]["tiny"]["accuracy"]["test"]
     assert own["runs"] == roar["full"]["runs"][:2]
-    assert list(study.json("metrics/summary.json")) == ["full", "none", "keep", "f", "oracle_f"]
+    assert list(study.json("metrics/summary.json")) == [
+        "full",
+        "none",
+        "keep",
+        "f",
+        "oracle_f",
+        "token_f1",
+    ]
 
 
 def test_a_mask_drops_the_highest_scores(study):
@@ -30,7 +37,7 @@ def test_a_mask_drops_the_highest_scores(study):
     masks = read_records(study.folder / "out/masks/tiny/1/drop-gradient-25.jsonl", KeptWords)
     assert len(scores) == 120
     for record, mask in zip(scores, masks, strict=False):
-        count = len(record.scores) - (len(record.scores) + 2) // 4
+        count = len(record.scores) - (len(record.scores) + 3) // 4
         assert sorted(record.scores[i] for i in mask.kept) == sorted(record.scores)[:count]
 
 
@@ -48,7 +55,7 @@ def test_dvc_draws_a_line_for_each_method(study):
     drawn = json.loads(study.run("dvc", "plots", "show", "--json"))["data"]
     points = drawn["metrics/agreement-curves.csv"][0]["content"]["data"]["values"]
     lines = {point["series"].rpartition("/")[2] for point in points}
-    assert lines == {"random", "gradient", "lime+asw", "every word"}
+    assert lines == {"random", "gradient", "lime+asw", "random+asw", "every word"}
 
 
 def test_a_second_repro_runs_nothing(study):

@@ -8,7 +8,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, pipeline
 
 import absa
 from absa.models.tokens.published import AS_PUBLISHED, PublishedEncoder
-from helpers import example
+from helpers import example, lexicon
 
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 STARS = "nlptown/bert-base-multilingual-uncased-sentiment"
@@ -66,3 +66,29 @@ def test_a_chat_model_is_as_likely_to_give_a_label_as_it_is_to_generate_it():
         )
         expected = written.logits[0][0, words.convert_tokens_to_ids(labels)].softmax(-1)
         np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_the_bundled_tagger_raises_the_aspect_beside_its_opinion():
+    lime, raised = absa.explain(
+        lexicon, "Sadly the soup was awful today.", method=["lime", "lime+asw"]
+    )
+    assert abs(lime.scores[2]) < 0.1 * lime.scores[4]
+    assert [raised.words[index] for index in raised.rationale] == ["soup", "awful"]
+
+
+@pytest.fixture(scope="module")
+def distilbert():
+    return absa.load(DISTILBERT)
+
+
+def test_words_that_stand_in_for_each_other_get_no_rationale_from_occlusion(distilbert):
+    text = "Superb soup , superb staff , superb beds , superb garden ."
+    occluded, sampled = absa.explain(distilbert, text, method=["occlusion", "lime"], queries=128)
+    assert occluded.rationale == ()
+    assert {sampled.words[word].lower() for word in sampled.rationale} == {"superb"}
+
+
+def test_integrated_gradients_converge_on_a_real_model(distilbert):
+    texts = ["A sunny, friendly flat with deep sofas.", "Not worth the walk."]
+    for each in absa.explain(distilbert, texts, method="integrated-gradients"):
+        assert abs(each.diagnostics["completeness_error"]) <= 0.01

@@ -7,11 +7,11 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from documented import output, run_page
-from release import released_text
 
 import absa
-from absa.settings.loading import load_params
+from absa.study.params import load_params
+from documented import output, run_page
+from release import released_text
 
 VERDICTS = {
     "better than random", "worse than random", "no clear difference", "too few examples to tell",

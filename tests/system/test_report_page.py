@@ -51,7 +51,9 @@ def test_a_studys_report_has_its_parts_in_order(study, opened):
     assert page.locator("h2").all_inner_texts() == ["Findings", "Figures", "Examples", "Settings"]
     assert "model-labelled" in page.inner_text(".notes")
     widths = page.locator("img").evaluate_all("images => images.map(each => each.naturalWidth)")
-    assert len(widths) == len(list((study.folder / "plots").glob("*.png")))
+    assert len(widths) == len(
+        [*study.folder.glob("plots/*.png"), *study.folder.glob("out/heat-maps/*")]
+    )
     assert min(widths) > 0
     rows = page.locator(SHOWN).first.locator("dt").all_inner_texts()
     assert rows == ["random", "gradient", "lime+asw", "human"]
@@ -69,7 +71,7 @@ def test_markup_in_a_text_an_aspect_or_a_label_stays_text(tmp_path, opened):
     absa.explain(model, [example(MARKUP, aspect=MARKUP)], queries=16).to_html(tmp_path / "a.html")
     page = opened(tmp_path / "a.html")
     assert (
-        page.text_content("dd")
+        page.text_content(".text")
         == page.text_content(".aspect")
         == page.text_content(".id")
         == MARKUP

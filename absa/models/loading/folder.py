@@ -16,7 +16,7 @@ from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
 from absa.models.neural import NeuralClassifier
 from absa.models.quiet import quiet
-from absa.settings.models import ClassifierSettings, Head, InputSettings, LstmShape
+from absa.settings.models import Head, InputSettings, LstmShape, TrainableSettings
 
 DESCRIPTION = "absa.json"
 _HEAD = "head.safetensors"
@@ -43,7 +43,7 @@ def load_transformer(folder: Path, shape: Head, outputs: int) -> tuple[Any, nn.M
 
 
 def save_classifier(
-    classifier: NeuralClassifier, settings: ClassifierSettings, folder: Path
+    classifier: NeuralClassifier, settings: TrainableSettings, folder: Path
 ) -> None:
     save_network(classifier.network, classifier.tokenizer, folder)
     description = {

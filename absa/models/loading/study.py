@@ -1,4 +1,4 @@
-"""A model that a study trained."""
+"""A study's model: one that it trained, or its record of one that was trained already."""
 
 from functools import cache, partial
 from pathlib import Path
@@ -16,12 +16,16 @@ from absa.models.loading.folder import DESCRIPTION, load_classifier
 from absa.models.loading.options import Options
 from absa.models.model import Model
 from absa.models.neural import NeuralClassifier
-from absa.settings.models import Removal
+from absa.settings.loading import validated
+from absa.settings.models import Removal, TrainedSettings
 
 
 def study_model(folder: Path, options: Options | None = None) -> Model:
     options = options or Options()
     options.allow("a study's model", "labels", "question", "question_first")
+    description = read_json(folder / DESCRIPTION)
+    if description.get("kind") == "trained":
+        return _recorded(folder, description, options)
     stored = load_classifier(folder)
     names = named(stored.labels, options.labels, str(folder))
     inputs = options.inputs(stored.encoder.settings)
@@ -36,6 +40,28 @@ def study_model(folder: Path, options: Options | None = None) -> Model:
         {"source": str(folder), "outputs": list(names), "input": inputs.model_dump()},
         cache(partial(digest, classifier.network, classifier.encoder)),
     )
+
+
+def trained_model(settings: TrainedSettings, over: Options | None = None) -> Model:
+    # Here, because that module needs this one.
+    from absa.models.loading.sources import model_from
+
+    given = settings.model_dump(exclude={"kind", "model"})
+    given = {key: tuple(each) if isinstance(each, list) else each for key, each in given.items()}
+    given |= over.model_dump(exclude_none=True) if over else {}
+    return model_from(settings.model, validated(Options, given))
+
+
+def _recorded(folder: Path, description: dict[str, Any], options: Options) -> Model:
+    settings = validated(TrainedSettings, description.get("settings", {}))
+    model = trained_model(settings, options)
+    # A commit on the hub never changes, and a folder can.
+    is_local = Path(settings.model).is_dir() and options == Options()
+    if is_local and model.fingerprint != description.get("fingerprint"):
+        raise AbsaError(
+            f"{settings.model} has changed since the study first read it. Run `dvc repro --force`."
+        )
+    return model.with_removal(_removal(folder) if model.can_mask else None)
 
 
 def _removal(folder: Path) -> Removal:

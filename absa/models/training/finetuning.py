@@ -14,12 +14,12 @@ from absa.models.neural import NeuralClassifier
 from absa.models.tokens.question import ask
 from absa.models.training.loop import History, fit, seeded
 from absa.records import Example, Mask
-from absa.settings.models import ClassifierSettings, Removal
+from absa.settings.models import Removal, TrainableSettings
 
 
 def untrained(
     source: Pretrained | None,
-    settings: ClassifierSettings,
+    settings: TrainableSettings,
     labels: Sequence[str],
     train: Sequence[Example],
 ) -> NeuralClassifier:
@@ -46,7 +46,7 @@ def untrained(
 
 def finetune(
     source: Pretrained | None,
-    settings: ClassifierSettings,
+    settings: TrainableSettings,
     labels: Sequence[str],
     train: Sequence[Example],
     dev: Sequence[Example],

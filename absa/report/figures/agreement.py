@@ -8,12 +8,12 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from absa.report.figures.style import CYCLE, INK, method_colour
-from absa.study.plausibility import Comparison
+from absa.study.evaluate.agreement import MethodAgreement
 
 _AGGREGATED_LINES = ("--", "-.", (0, (5, 1, 1, 1, 1, 1)))
 
 
-def agreement_curves(comparisons: Mapping[str, Comparison], select_all: float) -> Figure:
+def agreement_curves(comparisons: Mapping[str, MethodAgreement], select_all: float) -> Figure:
     """Weighted F against length: a faint line a seed, their mean, and the oracle in the legend."""
     figure = Figure(figsize=(9, 4.8))
     axes = figure.subplots()

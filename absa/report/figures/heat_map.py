@@ -10,16 +10,15 @@ from matplotlib.font_manager import FontProperties
 
 from absa.report.figures.fonts import font_for
 from absa.report.figures.style import INK, STYLE, png
-from absa.report.pages.html import Case
-from absa.report.shading import SHADES, pieces
+from absa.report.pages.html import SideBySide
+from absa.report.shading import LEGEND, SHADES, pieces
 
 _TEXTS = 3
 # In Latin characters.
 _BEST_WIDTH = 70
-_NOTE = "Blue speaks for the predicted label and orange against it. The rationale is underlined."
 
 
-def heat_map(cases: Sequence[Case]) -> bytes:
+def heat_map(cases: Sequence[SideBySide]) -> bytes:
     """Of the texts that come closest to filling a line."""
     distinct = {case[0].text: case for case in cases}.values()
     shown = sorted(distinct, key=lambda c: abs(sum(map(_width, c[0].words)) - _BEST_WIDTH))[:_TEXTS]
@@ -34,8 +33,7 @@ def heat_map(cases: Sequence[Case]) -> bytes:
             )
             edges = np.cumsum([0, *map(_width, first.words)])
             for line, each in enumerate(case):
-                parts = pieces(each.text, each.offsets, each.scores, each.rationale)
-                words = (part for part in parts if part.is_word)
+                words = (part for part in pieces(each) if part.word is not None)
                 for word, left, right in zip(words, edges, edges[1:], strict=False):
                     axes.barh(line, right - left, 0.9, left, color=SHADES.get(word.shade, "white"))
                     axes.text(
@@ -48,7 +46,7 @@ def heat_map(cases: Sequence[Case]) -> bytes:
             axes.set_yticks(range(len(case)), [each.method for each in case])
             axes.set(xlim=(0, widest), ylim=(len(case) - 0.5, -0.5), xticks=[], frame_on=False)
             axes.tick_params(length=0)
-        return png(figure, _NOTE)
+        return png(figure, LEGEND)
 
 
 def _width(word: str) -> int:

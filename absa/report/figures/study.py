@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from absa.report.figures.agreement import agreement_curves, length_bars, span_bars
 from absa.report.figures.clouds import word_clouds
 from absa.report.figures.retraining import roar_boxes
+from absa.report.figures.selectors import selector_dots
 from absa.report.figures.style import STYLE, SUPERVISED, png, starred
 from absa.report.findings import Findings
-from absa.report.selector_results import selector_dots
 from absa.settings.data import TEST
-from absa.settings.params import ReportSettings
+from absa.study.params import ReportSettings
 
 
 def draw_figures(findings: Findings, settings: ReportSettings) -> dict[str, bytes]:

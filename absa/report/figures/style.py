@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.typing import RcKeyType
 from PIL import Image
 
+from absa.base.seeding import derive_seed
+
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PINK, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#777777", "#222222"
@@ -38,11 +40,13 @@ _METHOD_COLOURS = {
     "occlusion": ORANGE,
     "kernel-shap": SKY,
 }
+_OTHER_COLOURS = ("#332288", "#882255", "#999933", "#117733", "#AA4499", "#661100", INK)
 
 
 def method_colour(method: str) -> str:
     """The same in every figure. Aggregation changes the line, not the colour."""
-    return _METHOD_COLOURS[method.partition("+")[0]]
+    base = method.partition("+")[0]
+    return _METHOD_COLOURS.get(base) or _OTHER_COLOURS[derive_seed(base) % len(_OTHER_COLOURS)]
 
 
 def starred(name: str, supervised: bool) -> str:
@@ -53,7 +57,7 @@ def png(figure: Figure, note: str) -> bytes:
     """With the note under it, so that the caveat travels with the picture."""
     if note:
         lines = textwrap.fill(note, int(15 * figure.get_figwidth()))
-        figure.supxlabel(lines, fontsize=8, color=GREY)
+        figure.supxlabel(lines, fontsize=8, color=GREY, parse_math=False)
     drawn, small = io.BytesIO(), io.BytesIO()
     figure.savefig(drawn, format="png", dpi=120)
     # A palette makes the file a third of the size, and these files are kept in git.

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from absa.base.atomic import replacing
 from absa.report.shading import SHADES, pieces
 from absa.report.tables.table import Table
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from absa.report.explanation import Explanation
 
 # The explanations of one example, by each method.
-Case = Sequence["Explanation"]
+SideBySide = Sequence["Explanation"]
 _IN_NOTEBOOK = 25
 
 
@@ -32,7 +33,7 @@ class Page:
     # PNG files, by what they show.
     figures: Mapping[str, bytes] = field(default_factory=dict)
     # By the name of their set, which is shown if there are several.
-    cases: Mapping[str, Sequence[Case]]
+    cases: Mapping[str, Sequence[SideBySide]]
     settings: Mapping[str, Any]
 
     def write(self, path: Path) -> None:
@@ -49,7 +50,8 @@ class Page:
                 settings=json.dumps(self.settings, indent=2, ensure_ascii=False),
             )
         )
-        path.write_text(html, encoding="utf-8")
+        with replacing(path) as draft:
+            draft.write_text(html, encoding="utf-8")
 
 
 def notebook_html(
@@ -57,7 +59,7 @@ def notebook_html(
     notes: Sequence[str] = (),
     findings: Sequence[str] = (),
     tables: Sequence[Table] = (),
-    cases: Sequence[Case] = (),
+    cases: Sequence[SideBySide] = (),
 ) -> str:
     return (
         _templates()
@@ -72,7 +74,7 @@ def notebook_html(
     )
 
 
-def traits(case: Case) -> list[str]:
+def traits(case: SideBySide) -> list[str]:
     """What the page's filters look for. Random scores disagree with everything, so do not count."""
     first = case[0]
     chosen = [set(each.rationale) for each in case if not each.method.startswith("random")]
@@ -87,20 +89,18 @@ def traits(case: Case) -> list[str]:
 
 def _marked(explanation: "Explanation", human: Collection[int] | None = None) -> Markup:
     """The text with the method's scores, or with a human rationale in their place."""
-    scores = explanation.scores if human is None else [0.0] * len(explanation.words)
-    chosen = explanation.rationale if human is None else human
     parts = []
-    for piece in pieces(explanation.text, explanation.offsets, scores, set(chosen)):
+    for piece in pieces(explanation):
         text = str(escape(piece.text))
         tag = "u" if piece.chosen else "span"
-        if not piece.is_word:
+        if piece.word is None:
             parts.append(text)
         elif human is not None:
-            parts.append(f'<u class="marked">{text}</u>' if piece.chosen else text)
+            parts.append(f'<u class="marked">{text}</u>' if piece.word in human else text)
         elif piece.score is None:
             parts.append(f'<s title="not seen by the model">{text}</s>')
         else:
-            parts.append(f'<{tag} class="s{piece.shade}" title="{piece.score:.3g}">{text}</{tag}>')
+            parts.append(f'<{tag} class="{piece.shade}" title="{piece.score:.3g}">{text}</{tag}>')
     return Markup("".join(parts))
 
 

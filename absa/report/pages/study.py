@@ -1,23 +1,28 @@
 """A study's HTML report: its findings in words, and its examples with every method's words."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any
 
-from absa.rationales.selection import ranking, top_words
+from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, listed
+from absa.rationales.ranking import Ranked
 from absa.report.explanation import explanation_of
-from absa.report.figures.style import starred
 from absa.report.findings import Findings
 from absa.report.notes import study_notes
-from absa.report.pages.html import Case, Page
-from absa.report.tables.study import result_tables, with_spread, word_tables
+from absa.report.pages.html import Page, SideBySide
+from absa.report.tables.study import ONE_SEED, has_one_seed, result_tables, with_spread, word_tables
 from absa.report.tables.table import with_interval
-from absa.settings.params import Params
 from absa.study import layout
+from absa.study.params import Params
+
+_OUTCOMES = {
+    "better": "Better than random words",
+    "worse": "Worse than random words",
+    UNCLEAR: "Not clearly different from random words",
+    TOO_FEW: "Too few examples to tell",
+}
 
 
-def study_cases(params: Params) -> dict[str, list[Case]]:
+def study_cases(params: Params) -> dict[str, list[SideBySide]]:
     """The first seed's examples, for each set and classifier."""
     return {
         f"{name}, {classifier}": list(_cases(name, classifier, params.seeds[0], params))
@@ -28,7 +33,7 @@ def study_cases(params: Params) -> dict[str, list[Case]]:
 def study_page(
     findings: Findings,
     figures: Mapping[str, bytes],
-    cases: Mapping[str, list[Case]],
+    cases: Mapping[str, list[SideBySide]],
     params: Params,
 ) -> Page:
     seed = params.seeds[0]
@@ -42,7 +47,7 @@ def study_page(
         findings=[
             *_accuracy(findings),
             *_retraining(findings),
-            *_agreement(findings),
+            *_measures(findings),
             *_selectors(findings),
         ],
         tables=[*result_tables(findings), *word_tables(findings)],
@@ -52,13 +57,12 @@ def study_page(
     )
 
 
-def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[Case]:
+def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[SideBySide]:
     settings = params.rationale
-    thousandths = settings.thousandths
     scores = [layout.read_scores(classifier, seed, method, name) for method in params.methods]
     for example, *records in zip(layout.read_examples(name), *scores, strict=True):
-        chosen = (top_words(ranking(r, settings), thousandths, settings.rounding) for r in records)
-        yield [explanation_of(example, *each) for each in zip(records, chosen, strict=True)]
+        texts = (Ranked(example, record, settings) for record in records)
+        yield [explanation_of(ranked, ranked.at_length(settings.length)) for ranked in texts]
 
 
 def _left_out(findings: Findings, params: Params) -> Iterator[str]:
@@ -86,46 +90,36 @@ def _accuracy(findings: Findings) -> Iterator[str]:
 
 
 def _retraining(findings: Findings) -> Iterator[str]:
-    """Only what the table shows: whether a gap is real takes several seeds."""
-    cells = findings.roar
-    for action, pick, words in (("keep", max, "only"), ("drop", min, "all but")):
-        # The first classifier's methods, each with random words of the same length to compare.
-        control = {name: f"{action}-random-{name.rpartition('-')[2]}" for name in cells}
-        rivals = [
-            name
-            for name in cells
-            if re.fullmatch(rf"{action}-(?!random).*-[\d.]+", name) and control[name] in cells
-        ]
-        for length in dict.fromkeys(name.rpartition("-")[2] for name in rivals):
-            group = [name for name in rivals if name.endswith(f"-{length}")]
-            best = pick(group, key=lambda name: cells[name]["mean"])
-            method = best.removeprefix(f"{action}-").rpartition("-")[0]
-            yield (
-                f"Retrained on {words} the top {length}% of the words, accuracy is "
-                f"{'highest' if action == 'keep' else 'lowest'} with "
-                f"{starred(method, cells[best]['supervised'])}: {with_spread(cells[best])}%, "
-                f"against {with_spread(cells[control[best]])}% with random words."
-            )
-    if cells and all(cell["std"] is None for cell in cells.values()):
-        yield "Each condition was trained once, so a gap of a few points may be training noise."
+    for action, words in (("keep", "only the chosen words"), ("drop", "all but the chosen words")):
+        by_verdict: dict[str, list[str]] = {}
+        for gap in findings.controls["gaps"]:
+            if gap["condition"].rpartition("/")[2].startswith(f"{action}-"):
+                outcome = gap["verdict"].partition(" than ")[0]
+                by_verdict.setdefault(outcome, []).append(gap["condition"])
+        parts = [f"{_OUTCOMES[each]}: {listed(by_verdict[each])}." for each in sorted(by_verdict)]
+        if parts:
+            yield " ".join([f"Retrained on {words}.", *parts])
+    if findings.controls["gaps"] and has_one_seed(findings.controls):
+        yield ONE_SEED
 
 
-def _agreement(findings: Findings) -> Iterator[str]:
-    for name, human in findings.agreement["human"].items():
-        rows: list[dict[str, Any]] = [r for r in findings.agreement["methods"] if r["set"] == name]
-        best = max(rows, key=lambda row: row["f"]["mean"])
-        yield (
-            f"On {name}, {starred(best['method'], best['supervised'])} agrees most with the human "
-            f"rationales: a weighted F of {with_spread(best['f'])}, against "
-            f"{human['select_all']:.1f} for choosing every word."
-        )
+def _measures(findings: Findings) -> Iterator[str]:
+    tables = findings.measures["tables"]
+    for table in tables:
+        where = f"{table['classifier']} on {table['set']}. " * (len(tables) > 1)
+        yield from (where + verdict for verdict in table["verdicts"])
 
 
 def _selectors(findings: Findings) -> Iterator[str]:
     for table in findings.selectors:
         chosen = [row for row in table["rows"] if row["selector"] == table["chosen"] and "f" in row]
         for row in chosen if not table["method"].startswith("random") else ():
-            change = {name: with_interval(gap, "+.1f") for name, gap in row["less_fixed"].items()}
+            if row["selector"] == table["baseline"]:
+                continue
+            change = {
+                name: f"{with_interval(gap, '+.1f')} ({row['verdicts'][name]})"
+                for name, gap in row["less_fixed"].items()
+            }
             yield (
                 f"For {table['method']} on {table['classifier']}, cross-validation favours the "
                 f"selector {row['selector']}. Against {table['baseline']} on {table['set']}, it "

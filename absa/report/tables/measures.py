@@ -4,20 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from absa.report.tables.table import Table, with_margin
+from absa.evaluation.measures.table import MEASURES
+from absa.report.tables.table import TOGETHER, Table, mark_of, with_margin
 
-_TITLES = {
-    "token_f1": "Token F1",
-    "map": "MAP",
-    "sufficiency": "Suf",
-    "comprehensiveness": "Com",
-    "rbo_sufficiency": "RBO-Suf",
-    "rbo_comprehensiveness": "RBO-Com",
-    "iou_f1": "IOU F1",
-    "auprc": "AUPRC",
-    "aopc_sufficiency": "AOPC-Suf",
-    "aopc_comprehensiveness": "AOPC-Com",
-}
+_BASELINES = {"plain": "the same method alone", "random_asw": "random scores with the same groups"}
 _SPAN_SCORES = ("aspect_exact", "opinion_exact", "aspect_overlapping", "opinion_overlapping")
 
 
@@ -25,57 +15,60 @@ def measure_tables(measures: Mapping[str, Any]) -> Iterator[Table]:
     for name, group in groupby(measures["tables"], key=lambda table: table["set"]):
         tables = list(group)
         items = tables[0]["items"]
-        shown = [measure for measure in _TITLES if measure in items]
-        counts = ", ".join(f"{_TITLES[measure]} {items[measure]}" for measure in shown)
+        rows = [(table["classifier"], row) for table in tables for row in table["rows"]]
+        header = ["Classifier", "Method", *map(_title, items)]
+        counts = ", ".join(f"{_title(measure)} {count}" for measure, count in items.items())
         yield Table(
             f"Plausibility and faithfulness on {name}",
-            f"In percent, with rationales of {measures['length']:g}% of the words. Lower is better "
-            "for Suf and AOPC-Suf. Read each figure against random's, which is far from 0 on RBO. "
-            f"± is half of a 95% interval over sentences. Items: {counts}.",
-            ["Classifier", "Method", "Aggregation", *(_TITLES[measure] for measure in shown)],
+            f"In percent, with rationales of {measures['length']:g}% of the words. ▲ is clearly "
+            "better than random, and ▼ worse. Lower is better for Suf and AOPC-Suf. ± is half of "
+            f"a 95% interval. Items: {counts}.",
+            header,
             [
-                [
-                    table["classifier"],
-                    base,
-                    aggregation or "none",
-                    *(with_margin(row[m]) for m in shown),
-                ]
-                for table in tables
-                for row in table["rows"]
-                for base, _, aggregation in [row["method"].partition("+")]
+                [model, row["method"], *(_marked(row[m], row, "random", m, ".1f") for m in items)]
+                for model, row in rows
             ],
         )
-        changes = [
-            [
-                table["classifier"],
-                row["method"],
-                *(with_margin(row["less_plain"][m], "+.1f") for m in shown),
+        for role, baseline in _BASELINES.items():
+            changes = [
+                [model, row["method"], *(_marked(gaps[m], row, role, m, "+.1f") for m in items)]
+                for model, row in rows
+                if (gaps := row.get(f"less_{role}"))
             ]
-            for table in tables
-            for row in table["rows"]
-            if "less_plain" in row
-        ]
-        if changes:
-            yield Table(
-                f"What aggregation changes on {name}",
-                "Each figure less that of the same method alone. ± is half of a paired interval.",
-                ["Classifier", "Method", *(_TITLES[measure] for measure in shown)],
-                changes,
-            )
+            if changes:
+                yield Table(
+                    f"Aggregated methods against {baseline}, on {name}",
+                    "▲ is clearly better, and ▼ worse. ± is half of a paired 95% interval. "
+                    + TOGETHER,
+                    header,
+                    changes,
+                )
     if measures["correlations"]:
         yield _correlations(measures["correlations"])
+
+
+def _title(name: str) -> str:
+    return MEASURES[name].short or MEASURES[name].title if name in MEASURES else name
+
+
+def _marked(
+    estimate: Sequence[Any], row: Mapping[str, Any], role: str, measure: str, form: str
+) -> str:
+    verdict = row.get("verdicts", {}).get(role, {}).get(measure, "")
+    form = form if measure in MEASURES else form.replace("1f", "3g")
+    return with_margin(estimate, form) + mark_of(verdict)
 
 
 def _correlations(pairs: Sequence[Mapping[str, Any]]) -> Table:
     found = {frozenset(pair["measures"]): f"{pair['spearman']:+.2f}" for pair in pairs}
     home = {m: s for pair in pairs for m, s in zip(pair["measures"], pair["sets"], strict=True)}
-    names = [measure for measure in _TITLES if measure in home]
+    names = list(home)
     return Table(
         "Correlations between the measures",
         f"Spearman's, over the {pairs[0]['rows']} rows of those tables that are not random.",
-        ["Measure", "On", *(_TITLES[name] for name in names[:-1])],
+        ["Measure", "On", *(_title(name) for name in names[:-1])],
         [
-            [_TITLES[name], home[name]]
+            [_title(name), home[name]]
             + [found[frozenset((name, other))] for other in names[:place]]
             + [""] * (len(names) - 1 - place)
             for place, name in enumerate(names)

@@ -6,10 +6,12 @@ from typing import Any
 
 from absa.report.figures.style import BUCKET_TITLES, SUPERVISED, starred
 from absa.report.findings import Findings
-from absa.report.selector_results import selector_tables
 from absa.report.tables.measures import extractor_tables, measure_tables
-from absa.report.tables.table import Table, with_interval
+from absa.report.tables.selectors import selector_tables
+from absa.report.tables.table import TOGETHER, Table, with_interval
 from absa.settings.data import TEST
+
+ONE_SEED = "With one seed, these verdicts are about the models as trained. Add seeds to test that."
 
 
 def with_spread(cell: Mapping[str, Any] | None) -> str:
@@ -86,26 +88,26 @@ def _retraining(findings: Findings) -> Table:
 
 
 def _controls(controls: Mapping[str, Any]) -> Iterator[Table]:
-    def figures(row: Mapping[str, Any]) -> list[str]:
-        deviation = "" if row["std"] is None else f"{row['std']:.1f}"
-        return [with_interval(row["points"], "+.1f"), deviation, str(len(row["seeds"]))]
+    def cells(row: Mapping[str, Any]) -> list[str]:
+        return [with_interval(row["points"], "+.1f"), row["verdict"], str(len(row["seeds"]))]
 
-    header = ["Points of accuracy", "Spread over seeds", "Seeds"]
-    caveat = "The 95% intervals are over test sentences, and leave out the noise of training."
+    header = ["Points of accuracy", "Verdict", "Seeds"]
+    caveat = f"Verdicts are on the words chosen. 95% intervals are in brackets. {TOGETHER} " + (
+        ONE_SEED if has_one_seed(controls) else "They allow for the noise of training."
+    )
     if controls["gaps"]:
         yield Table(
             "Retraining against controls",
-            "Each condition less its control. A pattern that beats none gives the label away. "
-            + caveat,
+            f"Each condition less its control. A pattern above none gives the label away. {caveat}",
             ["Condition", "Control", *header],
-            [[row["condition"], row["control"], *figures(row)] for row in controls["gaps"]],
+            [[row["condition"], row["control"], *cells(row)] for row in controls["gaps"]],
         )
-    if rivals := controls.get("rivals"):
+    if controls["rivals"]:
         yield Table(
-            "Retraining against rivals",
-            f"Each condition less its rival. {caveat}",
-            ["Condition", "Rival", *header],
-            [[row["condition"], row["rival"], *figures(row)] for row in rivals],
+            "Retraining, one choice of words against another",
+            f"Each condition less the other. {caveat}",
+            ["Condition", "Against", *header],
+            [[row["condition"], row["rival"], *cells(row)] for row in controls["rivals"]],
         )
     if controls["areas"]:
         yield Table(
@@ -113,10 +115,14 @@ def _controls(controls: Mapping[str, Any]) -> Iterator[Table]:
             f"The mean difference over lengths from 0 to 100%, where the curves meet. {caveat}",
             ["Curve", "Lengths (%)", *header],
             [
-                [row["curve"], ", ".join(f"{n:g}" for n in row["lengths"]), *figures(row)]
+                [row["curve"], ", ".join(f"{n:g}" for n in row["lengths"]), *cells(row)]
                 for row in controls["areas"]
             ],
         )
+
+
+def has_one_seed(controls: Mapping[str, Any]) -> bool:
+    return all(len(row["seeds"]) == 1 for rows in controls.values() for row in rows)
 
 
 def _agreement(findings: Findings, name: str) -> Table:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+TOGETHER = "Those of the differences are widened to hold all together."
+
 
 class Table(NamedTuple):
     title: str
@@ -20,4 +22,8 @@ def with_interval(estimate: Sequence[float | None], form: str = ".1f") -> str:
 def with_margin(estimate: Sequence[Any], form: str = ".1f") -> str:
     """A mean, and half the width of its interval if it has one."""
     mean, low, high = estimate
-    return format(mean, form) + ("" if low is None else f" ± {(high - low) / 2:.1f}")
+    return format(mean, form) + ("" if low is None else f" ± {(high - low) / 2:{form.lstrip('+')}}")
+
+
+def mark_of(verdict: str) -> str:
+    return {"better": " ▲", "worse": " ▼"}.get(verdict.partition(" ")[0], "")

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from absa.base.progress import clock, say, size_text
 from absa.models.loading.pretrained import resolve
-from absa.settings.params import Params
+from absa.models.loading.study import trained_model
 from absa.study import layout
-from absa.study.cost.survey import Step, survey
-from absa.study.cost.trials import Trials
+from absa.study.cost.steps import Step, study_steps
+from absa.study.cost.timing import Timer
+from absa.study.finetune import pinned
+from absa.study.params import Params
 
 # In the job store, under out/ and in DVC's cache.
 _COPIES = 3
@@ -28,19 +30,24 @@ def forecast(params: Params, prepare: Callable[[Params], None]) -> list[str]:
         each.groups == "aspect" for each in (params.asw.aggregation, *params.asw.variants.values())
     ):
         find(params.asw.matcher)
+    classifiers = {
+        name: pinned(each, trained_model(each)) if each.kind == "trained" else each
+        for name, each in params.classifiers.items()
+    }
+    params = params.model_copy(update={"classifiers": classifiers})
     corpus = layout.CORPUS.absolute()
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         layout.CORPUS.parent.mkdir()
         layout.CORPUS.symlink_to(corpus)
         prepare(params)
-        steps = [step for step in survey(params, find) if step.jobs]
+        steps = [step for step in study_steps(params, find) if step.jobs]
         if any(step.waiting for step in steps):
             say("Timing each kind of job on a little of the data.")
         own = {step.model: step.jobs[0] for step in steps if step.stage == "finetune"}
-        return list(_lines(steps, Trials(Path(scratch, "trials"), own)))
+        return list(_lines(steps, Timer(Path(scratch, "timings"), own)))
 
 
-def _lines(steps: Sequence[Step], trials: Trials) -> Iterator[str]:
+def _lines(steps: Sequence[Step], timings: Timer) -> Iterator[str]:
     width = max(len(step.title) for step in steps)
     yield f"{'Stage':12} {'Jobs':{width}} {'Done':>9} {'Time':>9} {'Disk':>9}"
     seconds = size = 0.0
@@ -48,7 +55,7 @@ def _lines(steps: Sequence[Step], trials: Trials) -> Iterator[str]:
     for step in steps:
         done = f"{len(step.jobs) - len(step.waiting)}/{len(step.jobs)}"
         line = f"{step.stage:12} {step.title:{width}} {done:>9}"
-        costs = [cost for job in step.waiting if (cost := trials.cost(job, step.model))]
+        costs = [cost for job in step.waiting if (cost := timings.cost(job, step.model))]
         if len(costs) < len(step.waiting):
             untimed.append(step.title)
         own_seconds, own_size = sum(c.seconds for c in costs), sum(c.bytes for c in costs)

@@ -11,15 +11,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from absa.base.bundle import BUNDLE, PACKAGE, SMALL_ENCODER
 from absa.base.errors import AbsaError
+from absa.data.inputs import with_model_labels
 from absa.records import Example
 from absa.settings.data import TEST, TRAIN
-from absa.settings.loading import load_params
+from absa.settings.loading import validated
+from absa.settings.models import TrainedSettings
 from absa.study import layout, prepare
+from absa.study.params import load_params
 from absa.study.scaffold.corpus import write_corpus
-from absa.study.scaffold.params import new_params
+from absa.study.scaffold.params import new_params, trained_params
 from absa.study.scaffold.values import dvc_spelling
 
 _ENCODER_LINK = "encoder-link"
@@ -34,7 +38,9 @@ _MOSTLY_ENGLISH = 0.8
 Files = Mapping[str, Sequence[Sequence[Example]]]
 
 
-def create_study(folder: Path, files: Files, encoder: str | None) -> list[str]:
+def create_study(
+    folder: Path, files: Files, encoder: str | None, trained: Mapping[str, Any]
+) -> list[str]:
     """With no files it is the default study. Returns notes. A mistake leaves nothing behind."""
     if folder.exists() and not folder.is_dir():
         raise AbsaError(f"{folder} is a file. Give a folder.")
@@ -48,7 +54,10 @@ def create_study(folder: Path, files: Files, encoder: str | None) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, "study")
         _copy_pipeline(draft)
-        notes = _add_data(draft, files, encoder) if files else _add_default_study(draft)
+        if trained:
+            notes = _add_trained(draft, files[TEST], trained)
+        else:
+            notes = _add_data(draft, files, encoder) if files else _add_default_study(draft)
         with chdir(draft):
             notes += _check()
         shutil.copytree(draft, folder, symlinks=True, dirs_exist_ok=True)
@@ -94,6 +103,27 @@ def _add_data(draft: Path, files: Files, encoder: str | None) -> list[str]:
     return notes + respelt
 
 
+def _add_trained(
+    draft: Path, files: Sequence[Sequence[Example]], given: Mapping[str, Any]
+) -> list[str]:
+    # Only here, since they load torch.
+    from absa.models.loading.study import trained_model
+    from absa.study.finetune import pinned
+
+    settings = validated(TrainedSettings, {"kind": "trained", **given})
+    model = trained_model(settings)
+    files = [with_model_labels(examples, model.labels) for examples in files]
+    notes = model.check([example for examples in files for example in examples])
+    sources = write_corpus(draft / layout.CORPUS, TEST, files)
+    keys = pinned(settings, model).model_dump(exclude_none=True)
+    for value in (*keys.values(), *model.labels):
+        if isinstance(value, str) and dvc_spelling(value) != value:
+            raise AbsaError(f"DVC would change '{value}' in params.yaml. Write it another way.")
+    params = trained_params(keys, model, sources)
+    (draft / "params.yaml").write_text(params, encoding="utf-8")
+    return [*notes, "Retraining is left out: it needs a recipe. `absa init --train` makes one."]
+
+
 def _respelt(files: Files) -> tuple[Files, list[str]]:
     labels = {e.label for each in files.values() for file in each for e in file if e.label}
     changed = {label: new for label in sorted(labels) if (new := dvc_spelling(label)) != label}
@@ -131,7 +161,8 @@ def _check() -> list[str]:
     """What the first stage would refuse is refused now."""
     params = load_params(Path("params.yaml"))
     sets = prepare.prepare_sets(params.data)
-    prepare.dev_split(sets[TRAIN].examples, params.data.dev_share, params.seeds[0])
+    if params.data.train:
+        prepare.dev_split(sets[TRAIN].examples, params.data.dev_share, params.seeds[0])
     shared = sets[TRAIN].overlapping
     return [f"{shared} training examples are left out: their text is in the test file."] * bool(
         shared

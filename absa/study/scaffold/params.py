@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, StrictUndefined
 
@@ -11,6 +12,9 @@ from absa.base.errors import AbsaError
 from absa.data.words import by_text
 from absa.records import Example
 from absa.study.scaffold.values import yaml_value
+
+if TYPE_CHECKING:
+    from absa.models.model import Model
 
 _FEWEST_MARKED = 50
 _MOST_LABELS = 50
@@ -54,12 +58,8 @@ def new_params(
         left_out.append("Agreement with people is left out: no test example has a rationale.")
     short = sum(len(example.words) <= _SHORT_WORDS for example in examples)
     small = encoder.partition("@")[0] == SMALL_ENCODER.partition("@")[0]
-    environment = Environment(
-        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
-    )
-    environment.filters["value"] = yaml_value
-    template = Path(__file__).with_name("params.yaml.jinja").read_text(encoding="utf-8")
-    text = environment.from_string(template).render(
+    text = _filled(
+        "params.yaml.jinja",
         **sources,
         labels=_labels(train, test),
         encoder=encoder,
@@ -73,6 +73,20 @@ def new_params(
         left_out=left_out,
     )
     return text, left_out
+
+
+def trained_params(keys: Mapping[str, Any], model: "Model", test: Sequence[str]) -> str:
+    labels = list(model.labels)
+    return _filled("trained.yaml.jinja", keys=keys, labels=labels, test=test, removal=model.removal)
+
+
+def _filled(name: str, **values: Any) -> str:
+    environment = Environment(
+        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["value"] = yaml_value
+    template = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return environment.from_string(template).render(values)
 
 
 def _labels(train: Sequence[Example], test: Sequence[Example]) -> list[str]:

@@ -12,8 +12,8 @@ from absa.base.bundle import SMALL_ENCODER
 from absa.cli.main import main
 from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
-from absa.settings.loading import load_params
 from absa.study import prepare
+from absa.study.params import load_params
 from absa.study.scaffold import corpus
 from helpers import MINILM, ROOT, SAMPLES, example, planted
 

@@ -5,7 +5,7 @@ const more = document.querySelector("#more");
 const examples = [...document.querySelectorAll("article")].map((element) => ({
   element,
   ...element.dataset,
-  text: ["dd", ".aspect", ".id"]
+  text: [".text", ".aspect", ".id"]
     .map((part) => element.querySelector(part)?.textContent ?? "")
     .join("\n")
     .toLowerCase(),

@@ -1,0 +1,39 @@
+"""`absa.load_result`."""
+
+from pathlib import Path
+
+from absa.base.errors import AbsaError
+from absa.base.storage import as_record, read_json
+from absa.results.evaluation import Evaluation
+from absa.results.explanations import Explanations, SavedExplanations
+from absa.results.files import FilePath
+
+
+def load_result(path: FilePath) -> Explanations | Evaluation:
+    """Read what a result's `save`, or the flag `--save`, has written. It needs no model.
+
+    Parameters
+    ----------
+    path : str or path
+        A JSON file.
+
+    Returns
+    -------
+    Explanations or Evaluation
+        As it was when it was saved.
+
+    Examples
+    --------
+    >>> absa.explain(model, "A lovely view").save("found.json")  # doctest: +SKIP
+    >>> absa.load_result("found.json").to_html("found.html")  # doctest: +SKIP
+    """
+    try:
+        content = read_json(Path(path))
+    except OSError as error:
+        raise AbsaError(f"{path} cannot be read: {error.strerror}.") from error
+    if content.get("kind") == "evaluation":
+        return as_record(content, Evaluation, str(path))
+    if content.get("kind") != "explanations":
+        raise AbsaError(f"{path} is not a result that `save` has written.")
+    saved = as_record(content, SavedExplanations, str(path))
+    return Explanations(saved.explanations, saved.notes, saved.settings, saved.failures)

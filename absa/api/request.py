@@ -1,0 +1,174 @@
+"""The keywords of `absa.explain` and `absa.evaluate`, as the settings that a study has too."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+from absa.base.errors import AbsaError
+from absa.base.plugins import imported
+from absa.evaluation.case import RboSettings
+from absa.rationales.selector import SELECTORS, Selector, SelectorSettings, read_selector
+from absa.saliency.methods import METHODS, SaliencySettings, known_method, section_of
+from absa.saliency.regression.budget import Budget
+from absa.settings.asw import Aggregation, Groups, Order
+from absa.settings.loading import validated
+from absa.settings.models import Removal
+from absa.settings.names import parse_method
+from absa.settings.rationale import Length, RationaleSettings
+from absa.settings.section import Distinct, Preset, Section, Seeds, merged
+
+Function: TypeAlias = Callable[..., Any]
+# A name, a function, a map from names to functions, or a list of any of those.
+Named: TypeAlias = "str | Function | Mapping[str, Function] | list[Any] | tuple[Any, ...]"
+DEFAULT_SELECTOR = "threshold"
+
+
+class Keywords(Budget):
+    seed: Seeds
+    length: Annotated[list[Length], Distinct]
+    preset: Preset | None
+    removal: Removal | None
+    asw_groups: Groups | None
+    asw_order: Order | None
+
+
+class Sections(Section):
+    saliency: SaliencySettings
+    rationale: RationaleSettings
+    aggregation: Aggregation
+    rbo: RboSettings = RboSettings()
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that can be checked before a model is loaded."""
+
+    methods: list[str]
+    # The user's own methods, by name.
+    functions: dict[str, Function]
+    keywords: Keywords
+    sections: Sections
+
+    @property
+    def bases(self) -> list[str]:
+        return list(dict.fromkeys(parse_method(name).base for name in self.methods))
+
+    @property
+    def aggregates(self) -> bool:
+        return any(parse_method(name).extractor is not None for name in self.methods)
+
+    @property
+    def lengths(self) -> list[float]:
+        return self.keywords.length or [self.sections.rationale.length]
+
+    def unused(self, asw_train: object) -> Iterator[str]:
+        given = {name for name, value in (*self.keywords, ("asw_train", asw_train)) if value}
+        if not set(self.bases) & set(_SAMPLING):
+            for name in sorted(given & {"queries", "precision"}):
+                yield f"{name} is not used: it is for {' and '.join(_SAMPLING)}."
+        if not self.aggregates:
+            for name in sorted(given & {"asw_train", "asw_groups", "asw_order"}):
+                yield f"{name} is not used: no method ends in +asw."
+
+
+_SAMPLING = [name for name, method in METHODS.items() if issubclass(method.options, Budget)]
+
+
+def request_of(method: Named, options: Mapping[str, Any] | None, **given: Any) -> Request:
+    given |= {"seed": _numbers(given["seed"]), "length": _numbers(given["length"])}
+    keywords = validated(Keywords, given)
+    if 0 in keywords.length:
+        raise AbsaError("length is a percentage of the words, above 0.")
+    budget = keywords.model_dump(include={"queries", "precision"}, exclude_none=True)
+    own: dict[str, dict[str, Any]] = {
+        "saliency": {"removal": keywords.removal} | {section_of(n): budget for n in _SAMPLING},
+        "rationale": {"removal": keywords.removal},
+        "aggregation": {"groups": keywords.asw_groups, "order": keywords.asw_order},
+    }
+    sections = {
+        name: {key: value for key, value in {"preset": keywords.preset, **each}.items() if value}
+        for name, each in own.items()
+    }
+    if not isinstance(options, Mapping | None):
+        raise AbsaError("options is a map of settings, as in {'rationale': {'sign': 'absolute'}}.")
+    if merged(sections, options or {}) != merged(options or {}, sections):
+        raise AbsaError("options has another value for a setting that a keyword gives. Keep one.")
+    methods, functions = _methods(method)
+    return Request(
+        methods, functions, keywords, validated(Sections, merged(sections, options or {}))
+    )
+
+
+def by_name(given: Named, what: str) -> dict[str, Function | None]:
+    """A function goes by its own name, unless a map gives it one."""
+    found: dict[str, Function | None] = {}
+    is_one = isinstance(given, str | Mapping) or callable(given) or not hasattr(given, "__iter__")
+    items: Any = [given] if is_one else given
+    for item in items:
+        pairs = [(item, item)] if isinstance(item, str) else [(getattr(item, "__name__", ""), item)]
+        for name, function in item.items() if isinstance(item, Mapping) else pairs:
+            if not (isinstance(name, str) and name and (callable(function) or function == name)):
+                raise AbsaError(
+                    f"a {what} is a name, a function, or a map from a name to a function, "
+                    f"not {repr(item)[:60]}."
+                )
+            if name in found:
+                raise AbsaError(f"the {what} '{name}' is listed twice.")
+            found[name] = function if callable(function) else None
+    if not found:
+        raise AbsaError(f"give at least one {what}.")
+    return found
+
+
+def _methods(given: Named) -> tuple[list[str], dict[str, Function]]:
+    named = by_name(given, "method")
+    try:
+        parsed = {name: parse_method(name) for name in named}
+        functions = {parsed[name].base: function for name, function in named.items() if function}
+        for name, method in parsed.items():
+            if method.extractor:
+                raise AbsaError(f"'{name}' names a study's extractor. Here, write only +asw.")
+            if named[name] and (method.base in METHODS or functions[method.base] != named[name]):
+                raise AbsaError(f"there is a method '{method.base}' already. Use another name.")
+            if method.base not in functions and known_method(method.base) not in METHODS:
+                functions[method.base] = imported(method.base)
+    except ValueError as error:
+        raise AbsaError(str(error)) from None
+    return list(named), functions
+
+
+def _numbers(given: Any) -> Any:
+    """One number or several, NumPy's too."""
+    given = given.tolist() if hasattr(given, "tolist") else given
+    if isinstance(given, list | tuple | range):
+        return [each.item() if hasattr(each, "item") else each for each in given]
+    return [] if given is None else [given]
+
+
+def selector_of(request: Request, name: str | PathLike[str] | None, span_cost: float) -> Selector:
+    """`name` is KIND, KIND:VALUE or a study's file. A length stands for fixed:LENGTH."""
+    sections, lengths = request.sections, request.keywords.length
+    if "length" in sections.rationale.model_fields_set and name is None:
+        lengths = request.lengths
+    if len(lengths) > 1 or len(request.keywords.seed) > 1:
+        raise AbsaError("explain takes one length and one seed. absa.evaluate takes several.")
+    if lengths and name not in (None, "fixed"):
+        raise AbsaError("a length is for the selector fixed. Give a length or a selector.")
+    name = fspath(name or ("fixed" if lengths else DEFAULT_SELECTOR))
+    if name.endswith(".json"):
+        if span_cost:
+            raise AbsaError(f"{name} has its own span cost. Leave this one out.")
+        return read_selector(Path(name))
+    kind, colon, value = name.partition(":")
+    if kind in SELECTORS and SELECTORS[kind].learns:
+        raise AbsaError(
+            f"the selector {kind} is a study's file, as in out/rationales/C/1/lime/fitted.json."
+        )
+    try:
+        number = float(value) if colon else next(iter(lengths), None)
+    except ValueError:
+        raise AbsaError(f"the selector's value must be a number, as in {kind}:0.5.") from None
+    given = {"kind": kind, "value": number, "span_cost": span_cost}
+    return validated(SelectorSettings, given).selector(sections.rationale.ranking)

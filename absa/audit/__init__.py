@@ -1,1 +1,0 @@
-"""A user's own model and data: explaining, evaluating, and starting a study."""

@@ -1,0 +1,38 @@
+"""The files that a command writes. They are checked first, since a typo could lose the work."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from absa.base.errors import AbsaError
+from absa.base.terminal import say
+
+
+def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    taken = {path.resolve(): "the input" for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise AbsaError(f"{path} is {taken[path.resolve()]}. Write this to another file.")
+        taken[path.resolve()] = "given for two outputs"
+        if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+            raise AbsaError(f"{path} cannot be written. Give a plain file that may be changed.")
+        try:
+            with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
+                Path(folder, path.name).touch()
+        except OSError as error:
+            raise AbsaError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def write_outputs(writers: Mapping[Path | None, Callable[[Path], object]]) -> None:
+    """One that fails does not keep the others from being written."""
+    problems = []
+    for path, write in writers.items():
+        if path is not None:
+            try:
+                write(path)
+                say(f"Wrote {path}")
+            except AbsaError as error:
+                problems.append(str(error))
+    if problems:
+        raise AbsaError(" ".join(problems))

@@ -1,0 +1,37 @@
+"""An argument parser that drops no flag, and prints safely."""
+
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
+from typing import Any, NoReturn
+
+from absa.base.terminal import printable
+
+
+class _StoreOnce(Action):
+    """The usual action lets the last of several values win."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        earlier = vars(namespace).setdefault("_given", {})
+        if earlier.setdefault(self.dest, values) != values:
+            raise ArgumentError(
+                self, f"given twice, as {earlier[self.dest]} and {values}. Keep one"
+            )
+        setattr(namespace, self.dest, values)
+
+
+class Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today could become ambiguous with a later flag.
+        super().__init__(allow_abbrev=False, **options)
+        self.register("action", None, _StoreOnce)
+
+    def format_help(self) -> str:
+        """The lists of names come from functions, because their tables take a while to import."""
+        lists = map(self.get_default, ("epilog_methods", "epilog_formats"))
+        self.epilog = " ".join(names() for names in lists if names) or None
+        return super().format_help()
+
+    def error(self, message: str) -> NoReturn:
+        """It quotes arguments, which can be file names that the shell filled in."""
+        super().error(printable(message))

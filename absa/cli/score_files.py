@@ -1,0 +1,51 @@
+"""The file behind `--scores NAME=FILE`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from absa.base.errors import AbsaError
+from absa.records import Example
+
+_WANTED = 'Give a JSON line for each text: a list of scores, or {"id": ..., "scores": [...]}.'
+
+
+def read_scores(path: Path, everything: Sequence[Example], wanted: Sequence[Example]) -> list[Any]:
+    """The scores of the `wanted` examples. Rows go by their ids, or else by their order."""
+    rows = [row if isinstance(row, dict) else {"scores": row} for row in _rows(path)]
+    if not all("scores" in row for row in rows):
+        raise AbsaError(f"{path} has a row with no scores. {_WANTED}")
+    if all("id" in row for row in rows):
+        by_id = {str(row["id"]): row for row in rows}
+        if len(by_id) < len(rows):
+            raise AbsaError(f"{path} has several rows for one id. Give each method its own file.")
+    elif len(rows) == len(everything):
+        by_id = {example.id: row for example, row in zip(everything, rows, strict=True)}
+    else:
+        raise AbsaError(f"{path} has {len(rows)} rows for {len(everything)} examples. {_WANTED}")
+    for example in wanted:
+        row = by_id.get(example.id)
+        if row is None:
+            raise AbsaError(f"{path} has no scores for the id {example.id}.")
+        if row.get("text", example.text) != example.text or (
+            row.get("words", [*example.words]) != [*example.words]
+        ):
+            raise AbsaError(
+                f"{path}: the scores for {example.id} are for other words than the example has. "
+                "`absa convert` shows the ids, and how each text is split."
+            )
+    return [by_id[example.id]["scores"] for example in wanted]
+
+
+def _rows(path: Path) -> list[Any]:
+    """JSON lines, or one list of what they would hold."""
+    rows: list[Any] = []
+    try:
+        text = path.read_text(encoding="utf-8-sig").strip()
+        if not text.startswith("{") and text[1:].lstrip().startswith(("[", "{")):
+            return list(json.loads(text))
+        rows += (json.loads(line) for line in text.split("\n") if line.strip())
+    except ValueError as error:
+        raise AbsaError(f"{path}, row {len(rows) + 1}: {error}. {_WANTED}") from error
+    return rows

@@ -1,0 +1,1 @@
+"""A value an example, by one family of measures a file."""

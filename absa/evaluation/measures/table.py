@@ -1,0 +1,67 @@
+"""Every measure by name, and a user's own."""
+
+import math
+from collections.abc import Callable, Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from absa.base.errors import AbsaError, suggest
+from absa.base.plugins import imported
+from absa.evaluation.case import Case, Measure
+from absa.evaluation.measures import faithfulness, plausibility, rbo, robustness, size
+from absa.settings.names import is_import_path
+
+MEASURES: dict[str, Measure] = {
+    "comprehensiveness": faithfulness.COMPREHENSIVENESS,
+    "sufficiency": faithfulness.SUFFICIENCY,
+    "aopc_comprehensiveness": faithfulness.AOPC_COMPREHENSIVENESS,
+    "aopc_sufficiency": faithfulness.AOPC_SUFFICIENCY,
+    "rbo_comprehensiveness": rbo.COMPREHENSIVENESS,
+    "rbo_sufficiency": rbo.SUFFICIENCY,
+    "token_f1": plausibility.TOKEN_F1,
+    "average_precision": plausibility.AVERAGE_PRECISION,
+    "auprc": plausibility.AUPRC,
+    "iou_f1": plausibility.IOU_F1,
+    "weighted_f": plausibility.WEIGHTED_F,
+    "map": robustness.MAP,
+    "stability": robustness.STABILITY,
+    "words": size.WORDS,
+    "spans": size.SPANS,
+}
+GROUPS = {
+    "agreement": ["weighted_f"],
+    "faithfulness": ["comprehensiveness", "sufficiency"],
+    "rbo": ["rbo_comprehensiveness", "rbo_sufficiency"],
+    "eraser": ["iou_f1", "auprc", "aopc_comprehensiveness", "aopc_sufficiency"],
+}
+DEFAULT_MEASURES = ("faithfulness", "token_f1", "average_precision")
+
+
+def known_measure(name: str) -> str:
+    """ValueError unless it is a measure, a group of them or an import path."""
+    if not (name.replace("-", "_") in MEASURES or name in GROUPS or is_import_path(name)):
+        raise ValueError(f"unknown measure '{name}'. {suggest(name, [*MEASURES, *GROUPS])}")
+    return name
+
+
+def measures_named(names: Iterable[str]) -> dict[str, Measure]:
+    single = [each for name in names for each in GROUPS.get(name, [name.replace("-", "_")])]
+    return {name: MEASURES.get(name) or function_measure(name, imported(name)) for name in single}
+
+
+def function_measure(name: str, function: Callable[[Case], Any]) -> Measure:
+    """More is better, unless the function has an attribute `greater_is_better` that is false."""
+
+    def value(case: Case) -> float | None:
+        given = function(case)
+        if given is not None and not (isinstance(given, Real | np.bool_) and math.isfinite(given)):
+            raise AbsaError(
+                f"the measure '{name}' gave {repr(given)[:60]} for {case.example.id}. It must give "
+                "a finite number, or None where it does not apply."
+            )
+        return None if given is None else float(given)
+
+    sign = 1 if getattr(function, "greater_is_better", True) else -1
+    return Measure(name, "a measure of your own", value, sign, percent=False)

@@ -1,0 +1,1 @@
+"""How many words a text's rationale has, by one rule a file."""

@@ -1,0 +1,37 @@
+"""Which scores are too small, or too unsure, to be taken for an effect."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from absa.records import Floats, Mask
+
+# A change in probability below this is no effect.
+NEGLIGIBLE = 1e-3
+# From this relative error on, noise is half of the scores' sum of squares.
+MOSTLY_NOISE = 0.7
+_FALSE_DISCOVERY_RATE = 0.05
+
+
+def clear_words(scores: Floats, diagnostics: Mapping[str, Any]) -> Mask:
+    """For scores that are changes in probability."""
+    sizes = abs(scores)
+    clear = sizes >= max(NEGLIGIBLE, abs(diagnostics.get("completeness_error", 0)))
+    if "standard_errors" in diagnostics:
+        clear &= _significant(sizes / np.maximum(diagnostics["standard_errors"], 1e-12))
+    return clear
+
+
+def is_mostly_noise(scores: Floats, diagnostics: Mapping[str, Any]) -> bool:
+    missed = abs(diagnostics.get("completeness_error", 0)) / max(abs(scores).sum(), NEGLIGIBLE)
+    return bool(diagnostics.get("relative_error", missed) >= MOSTLY_NOISE)
+
+
+def _significant(ratios: Floats) -> Mask:
+    """Benjamini and Hochberg's rule: among many words, some clear two errors by chance alone."""
+    p_values = np.array([math.erfc(ratio / math.sqrt(2)) for ratio in ratios])
+    rising = np.sort(p_values)
+    passed = rising <= _FALSE_DISCOVERY_RATE * np.arange(1, len(rising) + 1) / len(rising)
+    return np.asarray(p_values <= rising[passed].max(initial=-1))

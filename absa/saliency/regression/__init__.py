@@ -1,0 +1,1 @@
+"""What LIME and KernelSHAP share: a regression from masks to the probability."""

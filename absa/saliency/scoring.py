@@ -1,0 +1,84 @@
+"""Running a method on examples."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from absa.base import progress
+from absa.base.plugins import imported
+from absa.models.classifier import ModelError, Query, keep_all
+from absa.models.model import Model
+from absa.records import Example, Saliency
+from absa.saliency.functions import function_method
+from absa.saliency.methods import METHODS, SaliencySettings
+from absa.saliency.noise import clear_words, is_mostly_noise
+from absa.saliency.task import Method, Task, WordScores, seed_key
+
+
+def explain(
+    model: Model,
+    examples: Sequence[Example],
+    name: str,
+    settings: SaliencySettings,
+    seed: int,
+    *,
+    for_label: str | None = None,
+    function: Callable[..., Any] | None = None,
+) -> list[Saliency]:
+    """Scores for `for_label`, or else for each prediction. `function` is a user's own method."""
+    model = model.with_removal(settings.removal)
+    classifier = model.classifier
+    method = METHODS.get(name) or function_method(name, function or imported(name), model)
+    # A user's function may go by more than the text, so it is asked about every copy.
+    keys = [
+        (seed_key(example, settings.seeded_by), 0 if name in METHODS else place)
+        for place, example in enumerate(examples)
+    ]
+    # Copies are explained once, and texts of one length share padding and populations.
+    distinct = sorted(dict(zip(keys, examples, strict=True)).items(), key=lambda x: len(x[1].words))
+    records = {}
+    for start in range(0, len(distinct), method.together):
+        part = dict(distinct[start : start + method.together])
+        unmasked = [Query(example, keep_all(example)[None]) for example in part.values()]
+        answers = classifier.probabilities(unmasked, settings.removal)
+        tasks = [
+            Task(
+                classifier=classifier,
+                removal=settings.removal,
+                example=example,
+                seen=classifier.words_seen(example),
+                probabilities=row,
+                label=classifier.labels.index(for_label) if for_label else int(row.argmax()),
+                seed=(seed, key),
+            )
+            for ((key, _), example), [row] in zip(part.items(), answers, strict=True)
+        ]
+        found = method.explain(tasks, settings.options(name))
+        for key, task, scores in zip(part, tasks, found, strict=True):
+            records[key] = _record(task, scores, name, method)
+        progress.report(len(records) / len(distinct))
+    return [replace(records[key], id=e.id) for key, e in zip(keys, examples, strict=True)]
+
+
+def _record(task: Task, found: WordScores, name: str, method: Method) -> Saliency:
+    scores, labels = found.scores, task.classifier.labels
+    if not np.isfinite(scores).all():
+        raise ModelError(f"{task.example.id}: the model gives {name} scores that are not finite.")
+    in_probability = method.scale == "probability"
+    clear = clear_words(scores, found.diagnostics) if in_probability else scores != 0
+    return Saliency(
+        id=task.example.id,
+        method=name,
+        label=labels[int(task.probabilities.argmax())],
+        for_label=labels[task.label],
+        probabilities=dict(zip(labels, task.probabilities.tolist(), strict=True)),
+        scores=tuple(scores.tolist()),
+        first_seen=task.seen.start,
+        signed=in_probability or bool((scores < 0).any()),
+        unclear=tuple((task.seen.start + np.flatnonzero(~clear)).tolist()),
+        mostly_noise=is_mostly_noise(scores, found.diagnostics),
+        queries=found.queries,
+        diagnostics=found.diagnostics,
+    )

@@ -1,0 +1,1 @@
+"""The evaluate stage, with a module for each file of metrics."""

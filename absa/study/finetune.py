@@ -1,0 +1,146 @@
+"""The finetune and roar-train stages: a training job for each model, and its result in place."""
+
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from absa.base.errors import AbsaError
+from absa.base.storage import read_json, write_json
+from absa.base.terminal import say
+from absa.jobs.job import Job
+from absa.jobs.running import run_jobs
+from absa.models.loading.folder import DESCRIPTION
+from absa.models.loading.pretrained import Pretrained, resolve
+from absa.models.loading.study import trained_model
+from absa.models.model import Model
+from absa.models.training.finetuning import untrained
+from absa.rationales.conditions import blanked
+from absa.settings.data import TEST, TRAIN, DataSettings
+from absa.settings.models import ClassifierSettings, Removal, TrainableSettings, TrainedSettings
+from absa.study import layout
+from absa.study.jobs.training import score_classifier, train_classifier
+from absa.study.plan import Retraining
+
+
+class Trainings:
+    """Makes training jobs, reading what they share once. Each is keyed by where its result goes."""
+
+    def __init__(
+        self,
+        classifiers: Mapping[str, ClassifierSettings],
+        data: DataSettings,
+        find: Callable[[str], Pretrained] = resolve,
+    ) -> None:
+        self._classifiers = classifiers
+        self._data = data
+        self._examples = cache(layout.read_examples)
+        self._find = cache(find)
+
+    def check_inputs(self) -> None:
+        """A text that a classifier cannot take is found now, not after its training."""
+        examples = [e for name in (TRAIN, *self._data.evaluation) for e in self._examples(name)]
+        for settings in self._classifiers.values():
+            if settings.kind == "trained":
+                continue
+            classifier = untrained(self._source(settings), settings, self._data.labels, examples)
+            for example in examples:
+                classifier.words_seen(example)
+
+    def own(self, seeds: Sequence[int]) -> dict[Path, Job]:
+        jobs = {}
+        for name, settings in self._classifiers.items():
+            scoring = self._scoring(name, settings) if settings.kind == "trained" else None
+            for seed in seeds:
+                jobs[layout.model_folder(name, seed)] = scoring or self._job(
+                    f"{name}, seed {seed}", name, seed, self._data.evaluation, keep_weights=True
+                )
+        return jobs
+
+    def _scoring(self, name: str, settings: TrainedSettings) -> Job:
+        model = trained_model(settings)
+        evaluation = {each: self._examples(each) for each in self._data.evaluation}
+        for note in model.check([example for each in evaluation.values() for example in each]):
+            say(f"{name}: {note}")
+        if set(model.labels) != set(self._data.labels):
+            raise AbsaError(
+                f"classifiers.{name} has the labels {', '.join(model.labels)}. Give it `labels` "
+                f"from data.labels, which are {', '.join(self._data.labels)}."
+            )
+        inputs = {"settings": pinned(settings, model), "fingerprint": model.fingerprint}
+        return Job(name, score_classifier, inputs | {"evaluation": evaluation})
+
+    def retrained(self, runs: Iterable[Retraining], removal: Removal) -> dict[Path, Job]:
+        return {
+            layout.retrained_folder(name, seed, condition.name): self.on_masks(
+                run, layout.masks_file(name, seed, condition.name), removal
+            )
+            for run in runs
+            for name, seed, condition, _ in [run]
+        }
+
+    def on_masks(self, run: Retraining, masks: Path, removal: Removal) -> Job:
+        inputs: dict[str, Any] = {"masks": masks, "removal": removal}
+        if run.condition.action == "pattern":
+            train, test = ([*map(blanked, self._examples(name))] for name in (TRAIN, TEST))
+            # Deleting would leave only the number of words, and not their places.
+            inputs |= {"train": train, "evaluation": {TEST: test}, "removal": "mask"}
+        return self._job(
+            run.title, run.classifier, run.seed, [TEST], keep_weights=run.keep_weights, **inputs
+        )
+
+    def _source(self, settings: TrainableSettings) -> Pretrained | None:
+        return None if settings.kind == "lstm" else self._find(settings.encoder)
+
+    def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
+        settings = self._classifiers[name]
+        assert settings.kind != "trained"
+        inputs = {
+            "source": self._source(settings),
+            "settings": settings,
+            "labels": self._data.labels,
+            "train": self._examples(TRAIN),
+            "dev_ids": layout.read_dev_ids(seed),
+            "evaluation": {each: self._examples(each) for each in sets},
+            "seed": seed,
+        }
+        return Job(title, train_classifier, inputs | rest, cost=settings.training.epochs)
+
+
+def pinned(settings: TrainedSettings, model: Model) -> TrainedSettings:
+    """So that the same weights are found from any folder, and after the hub's have changed."""
+    commit = model.settings.get("revision")
+    found = {
+        key: str(Path(name).expanduser().resolve())
+        for key, name in (("model", settings.model), ("tokenizer", settings.tokenizer))
+        if name and Path(name).expanduser().is_dir()
+    }
+    if commit and "model" not in found:
+        found["model"] = f"{settings.model.partition('@')[0]}@{commit}"
+    return settings.model_copy(update=found)
+
+
+def run_into(jobs: Mapping[Path, Job]) -> None:
+    for destination, result in zip(jobs, run_jobs(list(jobs.values())), strict=True):
+        shutil.copytree(result, destination, dirs_exist_ok=True)
+
+
+def copy_full(run: Retraining) -> None:
+    copy_predictions(layout.model_folder(run.classifier, run.seed), run)
+
+
+def copy_predictions(source: Path, run: Retraining) -> None:
+    destination = layout.retrained_folder(run.classifier, run.seed, run.condition.name)
+    for file in (layout.history_file(source), layout.predictions_file(source, TEST)):
+        copy = destination / file.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+
+
+def record_removal(model: Path, removal: Removal) -> None:
+    """For `absa explain`. It is no part of the training job, which a change would repeat."""
+    description = read_json(model / DESCRIPTION)
+    # It may be a link into the job store.
+    (model / DESCRIPTION).unlink()
+    write_json(model / DESCRIPTION, description | {"removal": removal})

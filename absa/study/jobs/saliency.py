@@ -1,0 +1,62 @@
+"""The jobs that explain a shard of examples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from absa.base.storage import read_records, write_records
+from absa.models.loading.study import study_model
+from absa.models.neural import NeuralClassifier
+from absa.models.tokens.hiding import hide
+from absa.records import Example, KeptWords
+from absa.saliency.methods import SaliencySettings
+from absa.saliency.scoring import explain
+from absa.settings.models import Removal
+
+
+def explain_shard(
+    folder: Path,
+    *,
+    model: Path,
+    examples: Sequence[Example],
+    method: str,
+    settings: Mapping[str, Any],
+    seed: int,
+    code: object = None,
+) -> None:
+    """`settings` are those that this method reads. `code` keys the job by a user's own method."""
+    records = explain(study_model(model), examples, method, SaliencySettings(**settings), seed)
+    write_records(folder / "scores.jsonl", records)
+
+
+def explain_remainder(
+    folder: Path,
+    *,
+    model: Path,
+    examples: Sequence[Example],
+    masks: Path,
+    removal: Removal,
+    method: str,
+    settings: Mapping[str, Any],
+    seed: int,
+    code: object = None,
+) -> None:
+    """Explain again, with the words dropped so far hidden. They score 0.
+
+    An example with no word left has no record.
+    """
+    loaded = study_model(model)
+    classifier = loaded.classifier
+    assert isinstance(classifier, NeuralClassifier)
+    kept = {row.id: row.kept for row in read_records(masks, KeptWords)}
+    seen = {example.id: len(classifier.words_seen(example)) for example in examples}
+    left = hide(classifier.encoder, examples, kept, removal)
+    records = []
+    for record in explain(loaded, left, method, SaliencySettings(**settings), seed):
+        scores = np.zeros(seen[record.id])
+        scores[list(kept[record.id][: len(record.scores)])] = record.scores
+        records.append(replace(record, scores=tuple(scores.tolist()), unclear=(), diagnostics={}))
+    write_records(folder / "scores.jsonl", records)

@@ -1,0 +1,71 @@
+"""The mask-derive stage: the visible words of every example, for one retraining run."""
+
+from functools import cached_property, lru_cache
+
+from absa.base.storage import read_json, write_records
+from absa.rationales.conditions import kept_words
+from absa.rationales.ranking import Ranked
+from absa.records import Example, Indices, Saliency
+from absa.saliency.random import random_scores
+from absa.saliency.task import SeededBy, seed_key
+from absa.settings.data import TEST, TRAIN
+from absa.settings.names import CONTROL
+from absa.settings.rationale import RationaleSettings
+from absa.study import layout
+from absa.study.plan import Retraining
+
+
+class Masks:
+    def __init__(self, settings: RationaleSettings, seeded_by: SeededBy, first_seed: int) -> None:
+        self._settings, self._seeded_by, self._first_seed = settings, seeded_by, first_seed
+        # A method's conditions follow each other, and share its rankings.
+        self._rankings = lru_cache(maxsize=8)(self._rank)
+
+    @cached_property
+    def _examples(self) -> list[Example]:
+        return layout.read_examples(TRAIN) + layout.read_examples(TEST)
+
+    def write(self, run: Retraining) -> None:
+        seen = self._seen(run.classifier)
+        kept = kept_words(run.condition, self._examples, self._chosen(run), seen, run.seed)
+        write_records(layout.masks_file(run.classifier, run.seed, run.condition.name), kept)
+
+    def _seen(self, classifier: str) -> dict[str, range]:
+        """Alike for every seed."""
+        cut = read_json(layout.cut_texts_file(layout.model_folder(classifier, self._first_seed)))
+        return {e.id: range(*cut["seen"].get(e.id, [len(e.words)])) for e in self._examples}
+
+    def _chosen(self, run: Retraining) -> dict[str, Indices]:
+        classifier, seed, condition, _ = run
+        chosen: dict[str, Indices] = {}
+        if condition.method and condition.selector:
+            for name in (TRAIN, TEST):
+                scores = (classifier, seed, condition.method, name)
+                chosen |= layout.read_words(layout.rationales_file(scores, condition.selector))
+        elif condition.method and condition.thousandths is not None:
+            for ranked in self._rankings(classifier, seed, condition.method):
+                chosen[ranked.example.id] = ranked.at_length(condition.thousandths / 10)
+        return chosen
+
+    def _rank(self, classifier: str, seed: int, method: str) -> list[Ranked]:
+        if method == CONTROL:
+            seen = self._seen(classifier)
+            records = [self._random(each, seen[each.id], seed) for each in self._examples]
+        else:
+            sets = (layout.read_scores(classifier, seed, method, name) for name in (TRAIN, TEST))
+            records = [record for each in sets for record in each]
+        pairs = zip(self._examples, records, strict=True)
+        return [Ranked(example, record, self._settings) for example, record in pairs]
+
+    def _random(self, example: Example, seen: range, seed: int) -> Saliency:
+        """As the saliency stage would draw them, for a seed that has no model too."""
+        scores = random_scores(len(seen), seed, seed_key(example, self._seeded_by))
+        return Saliency(
+            id=example.id,
+            method=CONTROL,
+            label="",
+            probabilities={},
+            scores=tuple(scores.tolist()),
+            first_seen=seen.start,
+            queries=0,
+        )

@@ -1,27 +1,24 @@
-"""The time and disk that a job will take, from running it on a little of its data."""
+"""The time and disk that a job will take, from running one of its kind on a few examples."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from absa.jobs.job import Job
-from absa.records import Example
 from absa.saliency.methods import SaliencySettings
 from absa.study.jobs.saliency import explain_shard
 
 Inputs = Mapping[str, Any]
-Item = TypeVar("Item")
 
-# A timing grows until it has taken this many seconds more than the smallest one.
-_LONG_ENOUGH = 1.5
+# The sample grows until it takes this many seconds more than loading and saving do.
+_LONG_ENOUGH = 0.6
 _MOST_QUERIES = 256
 # The question and the special tokens, as so many words.
 _FRAME = 6
 # A pass with no gradient, against a training step.
 _FORWARD = 0.3
-_BYTES_A_RECORD = 200
-_SCORED = ("examples", "dev")
+_BYTES_A_RECORD = 600
 
 
 class Cost(NamedTuple):
@@ -30,16 +27,10 @@ class Cost(NamedTuple):
 
 
 class _Timing(NamedTuple):
-    """A line through two timings, and the larger of the two runs."""
-
     start: float
+    # Seconds for a unit of `_work`.
     rate: float
-    inputs: Inputs
     result: Path
-
-    @property
-    def bytes(self) -> int:
-        return sum(path.stat().st_size for path in self.result.rglob("*") if path.is_file())
 
 
 class Timer:
@@ -52,134 +43,100 @@ class Timer:
     def cost(self, job: Job, model: str) -> Cost | None:
         """None for parsing, and for an extractor that is only applied."""
         inputs = job.inputs
-        if "sentences" in inputs:
-            timing = self._timing(("tagger", model), job, _smaller_tagging, _tagging_work)
-            work = _tagging_work(inputs)
-            size: float = _BYTES_A_RECORD * len(inputs.get("examples", ())) or timing.bytes
-        elif "method" in inputs or "scores" in inputs:
-            inputs = _as_explaining(inputs)
-            trained = Job(
-                job.title, explain_shard, inputs | {"model": self._training(model).result}
-            )
-            timing = self._timing(
-                ("scores", model, inputs["method"]), trained, _smaller_shard, _rows
-            )
-            work = _rows(inputs)
-            size = timing.bytes * _words(inputs["examples"]) / _words(timing.inputs["examples"])
-        elif "evaluation" not in inputs:
-            return None
-        elif "train" not in inputs:
-            return Cost(
-                self._training(model).start,
-                _BYTES_A_RECORD * sum(map(len, inputs["evaluation"].values())),
-            )
+        if "scores" in inputs:
+            # Probing puts a few masks of each text to the model, as occlusion puts more.
+            inputs = {
+                "examples": inputs["examples"],
+                "method": "occlusion",
+                "settings": {},
+                "seed": 0,
+            }
+        if "method" in inputs:
+            kept = {k: v for k, v in inputs.items() if k not in ("masks", "removal")}
+            kept["model"] = self._timing(self._training_of[model], model).result
+            timing = self._timing(Job("", explain_shard, kept), model, inputs["method"])
+        elif "evaluation" in inputs:
+            timing = self._timing(self._training_of[model], model)
+        elif "sentences" in inputs:
+            timing = self._timing(job, model, "extractor")
         else:
-            timing, work = self._training(model), _training_work(inputs)
-            size = _BYTES_A_RECORD * sum(map(len, inputs["evaluation"].values()))
-            size += timing.bytes * inputs["keep_weights"]
-        return Cost(timing.start + timing.rate * work, size)
+            return None
+        size = _BYTES_A_RECORD * len(_scored(inputs))
+        if inputs.get("keep_weights") or not size:
+            size += sum(path.stat().st_size for path in timing.result.rglob("*"))
+        share = 0.25 if "scores" in job.inputs else 1
+        return Cost(timing.start + share * timing.rate * _work(inputs), size)
 
-    def _training(self, model: str) -> _Timing:
-        job = self._training_of[model]
-        if "train" not in job.inputs:
-            return self._timing(("classifier", model), job, _without_examples, lambda inputs: 0)
-        return self._timing(("classifier", model), job, _smaller_training, _training_work)
-
-    def _timing(
-        self,
-        name: tuple[str, ...],
-        job: Job,
-        smaller: Callable[[Inputs, int], Inputs],
-        work: Callable[[Inputs], float],
-    ) -> _Timing:
-        def timed(inputs: Inputs, run: str) -> tuple[float, Path]:
-            result = self._scratch.joinpath(*name, run, "result")
+    def _timing(self, job: Job, *name: str) -> _Timing:
+        def timed(count: int, run: str) -> tuple[float, float, Path]:
+            inputs, result = (
+                _sample(job.inputs, count),
+                self._scratch.joinpath(*name, run, "result"),
+            )
             result.mkdir(parents=True)
             started = time.perf_counter()
             job.function(result, **inputs)
-            return time.perf_counter() - started, result
+            return time.perf_counter() - started, _work(inputs), result
 
         if name not in self._timings:
             # The first run pays for imports and for compiling kernels.
-            timed(smaller(job.inputs, 1), "warm-up")
-            least = smaller(job.inputs, 0)
-            start, _ = timed(least, "least")
-            for size in (4**power for power in range(1, 6)):
-                inputs = smaller(job.inputs, size)
-                seconds, result = timed(inputs, str(size))
-                if seconds - start > _LONG_ENOUGH or inputs == smaller(job.inputs, 4 * size):
+            timed(1, "first")
+            start, least, _ = timed(1, "second")
+            for count in (4, 32, 256):
+                seconds, work, result = timed(count, str(count))
+                if seconds - start > _LONG_ENOUGH:
                     break
-            rate = max(seconds - start, 0) / max(work(inputs) - work(least), 1)
-            self._timings[name] = _Timing(max(start - rate * work(least), 0), rate, inputs, result)
+            rate = max(seconds - start, 0) / max(work - least, 1)
+            self._timings[name] = _Timing(max(start - rate * least, 0), rate, result)
         return self._timings[name]
 
 
-def _spread(items: Sequence[Item], count: int) -> list[Item]:
-    """From all over, since a set lists its files one after another."""
-    return list(items[:: max(len(items) // max(count, 1), 1)][:count])
+def _words(item: Any) -> int:
+    """Of an example, or of the opinions on one sentence."""
+    return len((item[0] if isinstance(item, Sequence) else item).words) + _FRAME
 
 
-def _words(examples: Sequence[Example]) -> int:
-    return sum(len(example.words) + _FRAME for example in examples)
+def _typical(items: Sequence[Any], count: int) -> list[Any]:
+    """Of about one length, since a whole set shares batches and LIME's masks among such."""
+    mean = sum(map(_words, items)) / max(len(items), 1)
+    return sorted(items, key=lambda item: abs(_words(item) - mean))[:count]
 
 
-def _one_epoch(settings: Any) -> Any:
-    recipe = settings.training.model_copy(update={"epochs": 1})
-    return settings.model_copy(update={"training": recipe})
+def _scored(inputs: Inputs) -> list[Any]:
+    sets = inputs.get("evaluation", {}).values()
+    return [*inputs.get("examples", ()), *(example for each in sets for example in each)]
 
 
-def _smaller_training(inputs: Inputs, batches: int) -> Inputs:
-    train = _spread(inputs["train"], 2 + batches * inputs["settings"].training.batch_size)
-    changed = {"train": train, "dev_ids": [train[0].id], "evaluation": {}}
-    return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
+def _sample(inputs: Inputs, count: int) -> Inputs:
+    small, settings = dict(inputs), inputs["settings"]
+    learnt = [name for name in ("train", "sentences") if name in inputs]
+    for name in inputs.keys() & {"examples", "dev"}:
+        small[name] = _typical(inputs[name], 1 if learnt else count)
+    if "evaluation" in inputs:
+        small["evaluation"] = {"sample": _typical(_scored(inputs), 1 if learnt else count)}
+    for name in learnt:
+        # Whole batches, from all over the set.
+        size = 1 + (count > 1) * max(count, 2 * settings.training.batch_size)
+        small[name] = inputs[name][:: max(len(inputs[name]) // (size + 1), 1)][: size + 1]
+        recipe = settings.training.model_copy(update={"epochs": 1})
+        small["settings"] = settings.model_copy(update={"training": recipe})
+    if "dev_ids" in inputs:
+        small["dev_ids"] = [small["train"][0].id]
+    for name, options in settings.items() if isinstance(settings, dict) else ():
+        if isinstance(options, dict) and "queries" in options:
+            queries = min(options["queries"] or _MOST_QUERIES, _MOST_QUERIES)
+            small["settings"] = settings | {name: options | {"queries": queries, "precision": None}}
+    return small
 
 
-def _without_examples(inputs: Inputs, count: int) -> Inputs:
-    return {**inputs, "evaluation": {}}
-
-
-def _training_work(inputs: Inputs) -> float:
-    dev_share = len(inputs["dev_ids"]) / len(inputs["train"])
-    an_epoch = _words(inputs["train"]) * (1 - dev_share + _FORWARD * dev_share)
-    scored = sum(map(_words, inputs["evaluation"].values()))
-    return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)
-
-
-def _smaller_tagging(inputs: Inputs, batches: int) -> Inputs:
-    sentences = _spread(inputs["sentences"], 1 + batches * inputs["settings"].training.batch_size)
-    changed = {"sentences": sentences} | {
-        name: inputs[name][:1] for name in _SCORED if name in inputs
-    }
-    return {**inputs, **changed, "settings": _one_epoch(inputs["settings"])}
-
-
-def _tagging_work(inputs: Inputs) -> float:
-    an_epoch = _words([opinions[0] for opinions in inputs["sentences"]])
-    an_epoch += round(_FORWARD * _words([opinions[0] for opinions in inputs.get("dev", ())]))
-    scored = _words(inputs.get("examples", ()))
-    return float(inputs["settings"].training.epochs * an_epoch + _FORWARD * scored)
-
-
-def _as_explaining(inputs: Inputs) -> dict[str, Any]:
-    """Putting rationales to the model takes at most about as many rows as occlusion does."""
+def _work(inputs: Inputs) -> float:
+    """Words through the model."""
     if "method" in inputs:
-        return {name: inputs[name] for name in ("examples", "method", "settings", "seed")}
-    return {"examples": inputs["examples"], "method": "occlusion", "settings": {}, "seed": 0}
-
-
-def _smaller_shard(inputs: Inputs, count: int) -> Inputs:
-    settings = dict(inputs["settings"])
-    for name in settings.keys() & {"lime", "kernel_shap"}:
-        queries = min(
-            SaliencySettings(**settings).options(inputs["method"]).planned_queries, _MOST_QUERIES
-        )
-        settings[name] = settings[name] | {"queries": queries, "precision": None}
-    return {**inputs, "examples": _spread(inputs["examples"], count), "settings": settings}
-
-
-def _rows(inputs: Inputs) -> float:
-    """Rows through the model, each by its length. A short text has fewer masks than the budget."""
-    settings = SaliencySettings(**inputs["settings"])
-    return sum(
-        settings.rows(inputs["method"], len(e.words)) * _words([e]) for e in inputs["examples"]
-    )
+        rows = SaliencySettings(**inputs["settings"]).rows
+        return sum(rows(inputs["method"], len(e.words)) * _words(e) for e in inputs["examples"])
+    held_out = set(inputs.get("dev_ids", ()))
+    learnt = [*inputs.get("train", ()), *inputs.get("sentences", ())]
+    epoch = sum(_words(e) * (_FORWARD if getattr(e, "id", "") in held_out else 1) for e in learnt)
+    epoch += _FORWARD * sum(map(_words, inputs.get("dev", ())))
+    epochs = inputs["settings"].training.epochs if learnt else 0
+    return float(epochs * epoch + _FORWARD * sum(map(_words, _scored(inputs))))

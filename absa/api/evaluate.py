@@ -1,6 +1,7 @@
 """`absa.evaluate`."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -9,7 +10,7 @@ from pandas import DataFrame
 
 from absa.api.load import ModelSource, load
 from absa.api.request import Named, Request, by_name, request_of
-from absa.api.run import Results, Run
+from absa.api.run import FailureWarning, Results, Run
 from absa.base.errors import AbsaError
 from absa.data.function_words import closed_class_words
 from absa.data.inputs import OneOrEach, as_examples, with_model_labels
@@ -125,7 +126,8 @@ def evaluate(
         asw_groups=asw_groups,
         asw_order=asw_order,
     )
-    wanted = measures_of(measures, request)
+    problems: list[str] = []
+    wanted = measures_of(measures, request, problems.append)
     request = _with_what_is_needed(request, wanted)
     fixed = SelectorSettings(kind="fixed", value=request.lengths[0])
     selector = fixed.selector(request.sections.rationale.ranking)
@@ -134,10 +136,12 @@ def evaluate(
     places.update({id(example): place for place, example in enumerate(run.examples)})
     results: list[Results] = []
     run.results(asw_train, shown=progress, on_example=results.append)
-    return _evaluation(run, results, wanted, given.notes)
+    return _evaluation(run, results, wanted, given.notes, list(own), problems)
 
 
-def measures_of(given: "Named | None", request: Request) -> dict[str, Measure]:
+def measures_of(
+    given: "Named | None", request: Request, on_problem: Callable[[str], None]
+) -> dict[str, Measure]:
     if given is None:
         return measures_named(
             [*DEFAULT_MEASURES, *["stability"] * (len(request.keywords.seed) > 1)]
@@ -148,9 +152,9 @@ def measures_of(given: "Named | None", request: Request) -> dict[str, Measure]:
             raise AbsaError(f"there is a measure '{name}' already. Use another name.")
         try:
             found |= (
-                {name: function_measure(name, function)}
+                {name: function_measure(name, function, on_problem)}
                 if function
-                else measures_named([known_measure(name)])
+                else measures_named([known_measure(name)], on_problem)
             )
         except ValueError as error:
             raise AbsaError(str(error)) from None
@@ -166,7 +170,12 @@ def _with_what_is_needed(request: Request, measures: Mapping[str, Measure]) -> R
 
 
 def _evaluation(
-    run: Run, results: Sequence[Results], measures: Mapping[str, Measure], notes: Sequence[str]
+    run: Run,
+    results: Sequence[Results],
+    measures: Mapping[str, Measure],
+    notes: Sequence[str],
+    given_scores: Sequence[str],
+    problems: Sequence[str],
 ) -> Evaluation:
     request, seeds = run.request, run.request.keywords.seed
     texts = {
@@ -176,10 +185,18 @@ def _evaluation(
     vocabulary = {word.lower() for example in run.examples for word in example.words}
     context = Context(lambda seed: run.model, closed_class_words(vocabulary), request.sections.rbo)
     values = method_values(texts, request.lengths, measures, context)
+    # One list of scores would only be compared with itself.
+    values = values[~(values["method"].isin(given_scores) & (values["measure"] == "stability"))]
     scores, comparisons, verdicts = judge(values, measures, trainings=False)
-    left_out = list(_left_out(scores, measures, len(results)))
+    left_out = [
+        *_without_values(values, request.methods),
+        *_left_out(scores, values, measures, len(results)),
+    ]
+    if problems:
+        left_out.append(f"{problems[0]} Such values are left out: {len(problems)} in all.")
+        warnings.warn(left_out[-1], FailureWarning, stacklevel=3)
     if not scores:
-        raise AbsaError(" ".join(left_out))
+        raise AbsaError(" ".join(left_out) or "no example has a value for every method.")
     by_method = {
         name: [explanation_of(*each[name, seeds[0]]) for each in results]
         for name in request.methods
@@ -205,13 +222,21 @@ def _columns(values: DataFrame) -> dict[str, list[Any]]:
     return {str(name): column.tolist() for name, column in plain.items()}
 
 
+def _without_values(values: DataFrame, methods: Sequence[str]) -> Iterator[str]:
+    for measure, rows in values.groupby("measure", sort=False):
+        if lacking := [name for name in methods if name not in set(rows["method"])]:
+            whole = " Nothing can be compared with it." * (CONTROL in lacking)
+            yield f"The measure {measure} has no value for {', '.join(lacking)}.{whole}"
+
+
 def _left_out(
-    scores: Sequence[Score], measures: Mapping[str, Measure], total: int
+    scores: Sequence[Score], values: DataFrame, measures: Mapping[str, Measure], total: int
 ) -> Iterator[str]:
     counts = {score.measure: score.examples for score in scores}
     titles: dict[tuple[str, int], list[str]] = {}
     for name, measure in measures.items():
-        titles.setdefault((measure.needs, counts.get(name, 0)), []).append(measure.title)
+        if name in counts or name not in set(values["measure"]):
+            titles.setdefault((measure.needs, counts.get(name, 0)), []).append(measure.title)
     for (needs, count), names in titles.items():
         if not count:
             yield f"Left out, as no example has {needs}: {', '.join(names)}."

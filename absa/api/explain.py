@@ -14,6 +14,8 @@ from absa.records import Example
 from absa.report.explanation import Explanation, explanation_of
 from absa.results.explanations import Explanations
 
+_FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".parquet")
+
 
 def explain(
     model: ModelSource,
@@ -80,7 +82,7 @@ def explain(
     asw_order : {"aspect-first", "opinion-first"}, default="aspect-first"
         Which words of a group rank higher.
     preset : {"wagner-foster", "li"}, optional
-        Follow that paper's conventions.
+        Follow that paper's conventions, and without a selector its length.
     options : dict, optional
         Any other setting of params.yaml, under "saliency", "rationale" or "aggregation".
     progress : bool, default=False
@@ -128,6 +130,11 @@ def explain(
         # An explanation does not depend on them.
         run.examples = [replace(example, label=None) for example in given]
         run.notes.append(f"Predictions are not marked right or wrong, because {mismatch}")
+    if given[0].text.lower().endswith(_FILE_ENDINGS) and len(given) == 1:
+        run.notes.append(
+            f"'{given[0].text}' is explained as a text. For a file, give --input (in Python, "
+            "absa.read of it)."
+        )
     found: list[Explanation] = []
 
     def collect(results: Results) -> None:
@@ -135,6 +142,7 @@ def explain(
         if callback is not None:
             callback(ready)
 
+    run.notes += request.unused_by_explain(chooser)
     run.results(asw_train, shown=progress, on_example=collect)
     notes = [*given.notes, *run.notes]
     return Explanations(found, notes, run.described(), run.failures)

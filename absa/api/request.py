@@ -50,6 +50,7 @@ class Request:
     functions: dict[str, Function]
     keywords: Keywords
     sections: Sections
+    options: Mapping[str, Any]
 
     @property
     def bases(self) -> list[str]:
@@ -71,6 +72,23 @@ class Request:
         if not self.aggregates:
             for name in sorted(given & {"asw_train", "asw_groups", "asw_order"}):
                 yield f"{name} is not used: no method ends in +asw."
+            if "aggregation" in self.options:
+                yield "aggregation is not used: no method ends in +asw."
+        for name in METHODS.keys() - self.bases:
+            if section_of(name) in self.options.get("saliency", ()):
+                yield f"saliency.{section_of(name)} is not used: {name} is not among the methods."
+
+    def unused_by_explain(self, selector: Selector) -> Iterator[str]:
+        rationale = self.options.get("rationale", {})
+        if "rbo" in self.options:
+            yield "rbo is not used: it is for absa evaluate."
+        if "length" in rationale and selector.kind != "fixed":
+            yield f"rationale.length is not used: the selector is {selector.kind}."
+        if (
+            rationale.keys() & {"sign", "ties", "rounding"}
+            and selector.ranking != self.sections.rationale.ranking
+        ):
+            yield "rationale is not used: a study's selector has its own ranking."
 
 
 _SAMPLING = [name for name, method in METHODS.items() if issubclass(method.options, Budget)]
@@ -91,14 +109,14 @@ def request_of(method: Named, options: Mapping[str, Any] | None, **given: Any) -
         name: {key: value for key, value in {"preset": keywords.preset, **each}.items() if value}
         for name, each in own.items()
     }
-    if not isinstance(options, Mapping | None):
-        raise AbsaError("options is a map of settings, as in {'rationale': {'sign': 'absolute'}}.")
-    if merged(sections, options or {}) != merged(options or {}, sections):
+    options = options or {}
+    if not (isinstance(options, Mapping) and all(isinstance(o, Mapping) for o in options.values())):
+        raise AbsaError("options is a map of sections, as in {'rationale': {'sign': 'absolute'}}.")
+    both = merged(sections, options)
+    if both != merged(options, sections) or (keywords.length and "length" in both["rationale"]):
         raise AbsaError("options has another value for a setting that a keyword gives. Keep one.")
     methods, functions = _methods(method)
-    return Request(
-        methods, functions, keywords, validated(Sections, merged(sections, options or {}))
-    )
+    return Request(methods, functions, keywords, validated(Sections, both), options)
 
 
 def by_name(given: Named, what: str) -> dict[str, Function | None]:
@@ -149,6 +167,8 @@ def _numbers(given: Any) -> Any:
 
 def selector_of(request: Request, name: str | PathLike[str] | None, span_cost: float) -> Selector:
     """`name` is KIND, KIND:VALUE or a study's file. A length stands for fixed:LENGTH."""
+    if not isinstance(name, str | PathLike | None):
+        raise AbsaError(f"selector is a name or a file, as in 'threshold:0.5', not {name!r}.")
     sections, lengths = request.sections, request.keywords.length
     if "length" in sections.rationale.model_fields_set and name is None:
         lengths = request.lengths

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from importlib import metadata
+from os import PathLike
 from typing import Any, NamedTuple, TypeVar
 
 from absa.api.request import Request
@@ -76,6 +77,7 @@ class Run:
         self._measures = measures
         self._groups: Sequence[Sequence[Group]] = ()
         self._identity: str | None = None
+        self._cause: ModelError | None = None
         self._learn_labels()
         self._for_label = None if for_label is None else self._label(str(for_label))
 
@@ -86,6 +88,8 @@ class Run:
         shown: bool,
         on_example: Callable[[Results], None],
     ) -> None:
+        if isinstance(asw_train, str | PathLike):
+            raise AbsaError(f"asw_train takes examples, as in absa.read({str(asw_train)!r}).")
         self.notes += self.request.unused(asw_train)
         costs = self._costs()
         if self.request.aggregates:
@@ -132,6 +136,7 @@ class Run:
             "selector": {n: getattr(self.selector, n) for n in ("kind", "value", "span_cost")},
             "ranking": self.selector.ranking.model_dump(),
             "aggregation": self._aggregation.model_dump(),
+            "rbo": self.request.sections.rbo.model_dump(),
             "queries": keywords.queries,
             "saliency": self._saliency.model_dump(),
             "versions": {name: metadata.version(name) for name in ("absa-rationales", "torch")},
@@ -183,6 +188,7 @@ class Run:
         try:
             found = self._shard(places)
         except ModelError as error:
+            self._cause = self._cause or error
             if len(places) == 1:
                 self.failures.append(Failure(places[0], self.examples[places[0]].id, str(error)))
                 return
@@ -268,10 +274,10 @@ class Run:
             return
         first = self.failures[0]
         if len(self.failures) == len(self.examples):
-            raise AbsaError(first.reason)
+            raise AbsaError(first.reason) from self._cause
         note = (
-            f"The model failed on {len(self.failures)} of {len(self.examples)} examples, which are "
-            f"left out: {some([failure.id for failure in self.failures])}. "
+            f"The model or a method failed on {len(self.failures)} of {len(self.examples)} "
+            f"examples, which are left out: {some(each.id for each in self.failures)}. "
             f"On {first.id}: {first.reason}"
         )
         self.notes.append(note)

@@ -1,7 +1,7 @@
 """A user's own function, named by its import path."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,27 @@ def imported(path: str) -> Callable[..., Any]:
     module, _, name = path.rpartition(".")
     try:
         function: Callable[..., Any] = getattr(import_module(module), name)
-    except (ImportError, AttributeError) as error:
+    except Exception as error:
         raise AbsaError(
-            f"'{path}' cannot be imported: {error}. A study finds its own modules in stages/, "
-            "beside its scripts."
+            f"'{path}' cannot be imported: {error}. The command looks in the current folder too, "
+            "and a study beside its scripts, as in code/stages."
         ) from error
     if not callable(function):
         raise AbsaError(f"'{path}' is not a function.")
     return function
+
+
+def check_parameters(
+    function: Callable[..., Any], what: str, *names: str, optional: Collection[str] = ()
+) -> list[str]:
+    """Before any work. Returns the `optional` parameters that it has."""
+    try:
+        signature = inspect.signature(function)
+        taken = [name for name in optional if name in signature.parameters]
+        signature.bind(*names, **dict.fromkeys(taken))
+    except (TypeError, ValueError) as error:
+        raise AbsaError(f"{what} must be a function of ({', '.join(names)}): {error}.") from None
+    return taken
 
 
 def source_digest(path: str) -> list[str]:

@@ -65,9 +65,11 @@ def run(arguments: Namespace) -> None:
     check_outputs(inputs, files)
     keywords = method_flags.checked_keywords(arguments)
     keywords["seed"] = arguments.seed or 0
-    stand_ins = dict.fromkeys(score_files, len)
+    stand_ins = dict.fromkeys(score_files, lambda model, example: ())
     measures_of(
-        arguments.measures, request_of([*(arguments.method or ["lime"]), stand_ins], **keywords)
+        arguments.measures,
+        request_of([*(arguments.method or ["lime"]), stand_ins], **keywords),
+        say,
     )
     keywords |= method_flags.other_keywords(arguments, arguments.file)
     everything = Examples.of(
@@ -77,7 +79,10 @@ def run(arguments: Namespace) -> None:
     examples = Examples.like(everything, sample(everything, limit, balanced=False))
     if not examples:
         raise AbsaError(f"--limit {limit} leaves no whole sentence. Raise it.")
-    scores = {name: read_scores(file, everything, examples) for name, file in score_files.items()}
+    scores = {
+        name: read_scores(file, everything, examples, arguments.for_label)
+        for name, file in score_files.items()
+    }
 
     found = absa.evaluate(
         model_flags.load_model(arguments),
@@ -93,12 +98,15 @@ def run(arguments: Namespace) -> None:
         found.notes.append(
             f"This is a random sample of {len(examples)} of {len(everything)} examples."
         )
-    if arguments.json:
-        show(json_line(found.to_dict()))
-    else:
-        accuracy = [] if found.accuracy is None else [f"Accuracy: {found.accuracy:.1f}%."]
-        print_tables(found.tables(), [*accuracy, *found.verdicts])
     # Those on reading have been said.
-    for note in found.notes[len(examples.notes) :]:
-        say(note)
-    write_outputs(dict(zip(files, (found.save, found.to_html, found.to_latex), strict=True)))
+    notes = found.notes[len(examples.notes) :]
+    try:
+        if arguments.json:
+            show(json_line(found.to_dict()))
+        else:
+            accuracy = [] if found.accuracy is None else [f"Accuracy: {found.accuracy:.1f}%."]
+            print_tables(found.tables(), [*accuracy, *found.verdicts])
+    finally:
+        for note in notes:
+            say(note)
+        write_outputs(dict(zip(files, (found.save, found.to_html, found.to_latex), strict=True)))

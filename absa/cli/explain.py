@@ -55,9 +55,22 @@ def run(arguments: Namespace) -> None:
     keywords["method"] = arguments.method or ["lime"]
     if arguments.eraser and eraser_paths(arguments.eraser) and len(keywords["method"]) > 1:
         raise AbsaError("an ERASER file holds one method. Give one --method.")
+    if arguments.eraser and arguments.for_label:
+        raise AbsaError("ERASER's scorer measures the prediction. Leave out --for-label.")
     selector_of(request_of(**keywords), arguments.selector, arguments.span_cost)
     keywords |= method_flags.other_keywords(arguments, arguments.input)
     examples = _examples(arguments)
+
+    def printed(case: "list[Explanation]") -> None:
+        try:
+            if arguments.json:
+                show(*(json_line(each.to_dict()) for each in case))
+            elif not any(files):
+                print_case(case)
+        except BrokenPipeError:
+            # The reader has all it wants, but the files are still to be written.
+            if not any(files):
+                raise
 
     found = absa.explain(
         model_flags.load_model(arguments),
@@ -65,7 +78,7 @@ def run(arguments: Namespace) -> None:
         selector=arguments.selector,
         span_cost=arguments.span_cost,
         progress=len(examples) > 1,
-        callback=_print_json if arguments.json else None if any(files) else print_case,
+        callback=printed,
         **keywords,
     )
     # Those on reading have been said.
@@ -90,10 +103,4 @@ def _examples(arguments: Namespace) -> "Examples":
         )
     if not arguments.asw_train:
         reading_flags.refuse_without_file(arguments)
-    if arguments.text[0].lower().endswith((".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")):
-        say(f"'{arguments.text[0]}' is explained as a text. For a file, give --input.")
     return as_examples(arguments.text, None, None)
-
-
-def _print_json(case: "list[Explanation]") -> None:
-    show(*(json_line(each.to_dict()) for each in case))

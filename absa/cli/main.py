@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     with plain_errors(), warnings.catch_warnings():
         # The commands print the same as a note.
-        warnings.filterwarnings("ignore", "The model failed on")
+        warnings.filterwarnings("ignore", "The (model or a method failed|measure ')")
         try:
             arguments.run(arguments)
             sys.stdout.flush()

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
+from absa.data.labels import label_key
 from absa.records import Example
 
 _WANTED = 'Give a JSON line for each text: a list of scores, or {"id": ..., "scores": [...]}.'
 
 
-def read_scores(path: Path, everything: Sequence[Example], wanted: Sequence[Example]) -> list[Any]:
+def read_scores(
+    path: Path, everything: Sequence[Example], wanted: Sequence[Example], for_label: str | None
+) -> list[Any]:
     """The scores of the `wanted` examples. Rows go by their ids, or else by their order."""
     rows = [row if isinstance(row, dict) else {"scores": row} for row in _rows(path)]
     if not all("scores" in row for row in rows):
@@ -34,6 +37,14 @@ def read_scores(path: Path, everything: Sequence[Example], wanted: Sequence[Exam
             raise AbsaError(
                 f"{path}: the scores for {example.id} are for other words than the example has. "
                 "`absa convert` shows the ids, and how each text is split."
+            )
+        if example.aspect and row.get("aspect", example.aspect) != example.aspect:
+            raise AbsaError(f"{path}: the scores for {example.id} are about another aspect.")
+        scored, asked = row.get("for_label"), for_label or row.get("label")
+        if scored and asked and label_key(str(scored)) != label_key(str(asked)):
+            raise AbsaError(
+                f"{path}: the scores for {example.id} are for the label '{scored}', and would be "
+                f"measured for '{asked}'. Give the same --for-label as when they were made."
             )
     return [by_id[example.id]["scores"] for example in wanted]
 

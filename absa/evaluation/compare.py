@@ -80,27 +80,35 @@ def compare(
     With `trainings`, each seed is another model, so it moves all examples at once. Values are in
     percent, but for the `unscaled` measures.
     """
-    methods = values["method"].unique().tolist()
-    if contrasts is None:
-        contrasts = {(a, b): {a: 1, b: -1} for a, b in combinations(methods, 2)}
     groups = values.groupby(["measure", "length"], sort=False, dropna=False)
-    # Bonferroni's bound, which holds however the comparisons depend on each other.
-    each = FALSE_ALARMS / max(groups.ngroups * len(contrasts), 1)
     samples: dict[Any, _Sample] = {
         key: _Sample(rows, trainings, 1e-12 if key[0] in unscaled else _ROUNDING)
         for key, rows in groups
     }
+    methods = values["method"].unique().tolist()
+    if contrasts is None:
+        contrasts = {(a, b): {a: 1, b: -1} for a, b in combinations(methods, 2)}
+    # Bonferroni's bound, which holds however the comparisons depend on each other.
+    each = FALSE_ALARMS / max(len(samples) * len(contrasts), 1)
     return [
         Compared(
             measure,
             None if math.isnan(length) else float(length),
             len(sample.sentence),
             len(sample.sizes),
-            {name: sample.estimate({name: 1}, FALSE_ALARMS).estimate for name in methods},
-            {key: sample.estimate(weights, each) for key, weights in contrasts.items()},
+            {
+                m: sample.estimate({m: 1}, FALSE_ALARMS).estimate
+                for m in methods
+                if m in sample.runs
+            },
+            {
+                k: sample.estimate(c, each)
+                for k, c in contrasts.items()
+                if c.keys() <= sample.runs.keys()
+            },
         )
         for (measure, length), sample in samples.items()
-        if len(sample.sentence) and len(sample.runs) == len(methods)
+        if len(sample.sentence)
     ]
 
 

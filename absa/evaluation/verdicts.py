@@ -64,6 +64,8 @@ def judge(
     unscaled = [name for name, measure in measures.items() if not measure.percent]
     table = compare(values, trainings=trainings, unscaled=unscaled)
     for each in sorted(table, key=lambda each: order.index(each.measure)):
+        if CONTROL not in each.means:
+            continue
         measure = measures[each.measure]
         pairs = {
             (one, other): Comparison(
@@ -82,7 +84,7 @@ def judge(
         comparisons += pairs.values()
         scores += [_score(each, method, pairs.get((method, CONTROL))) for method in each.means]
         several = each.length is not None and values["length"].nunique() > 1
-        if measure.sign:
+        if measure.sign and len(each.means) > 1:
             title = f"{measure.title} at {each.length:g}%" if several else measure.title
             sentences.append(f"{title}: {in_words(each, measure.sign)}")
     return scores, comparisons, sentences

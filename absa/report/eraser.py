@@ -40,10 +40,10 @@ def splits(explanations: Sequence[Explanation]) -> dict[str, Split]:
     """One split if the gold is complete, or else one for each part that can be scored.
 
     The scorer takes a text that nobody marked for one in which no word matters. It fails if no
-    text has a marked word, or if the model predicts a label that is no text's gold label.
+    word is marked or none is chosen, or if the model predicts a label that is no text's gold label.
     """
-    marked = [each for each in explanations if each.human_rationales]
-    if not any(words for each in marked for words in each.human_rationales):
+    marked = [each for each in explanations if any(each.human_rationales)]
+    if not any(each.rationale for each in marked):
         marked = []
     labelled = [each for each in explanations if each.gold_label]
     if not {each.label for each in labelled} <= {each.gold_label for each in labelled}:

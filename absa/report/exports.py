@@ -50,6 +50,8 @@ def write_eraser(explanations: Sequence[Explanation], path: Path) -> list[str]:
         raise AbsaError("there are no explanations to write.")
     if len({each.id for each in explanations}) < len(explanations):
         raise AbsaError("an ERASER file holds each id once. Write one for each method.")
+    if any(each.for_label != each.label for each in explanations):
+        raise AbsaError("ERASER's scorer measures the prediction. Explain without for_label.")
     _, folder = eraser_paths(path)
     splits = eraser.splits(explanations)
     files = {folder / "docs.jsonl": eraser.documents(explanations)}

@@ -24,7 +24,7 @@ _MOST_PANELS = 30
 
 @dataclass(frozen=True)
 class Failure:
-    """An example on which the model failed. `position` counts from 0 in the examples given."""
+    """An example on which the model failed. `position` counts from 0 in the examples read."""
 
     position: int
     id: str
@@ -103,7 +103,17 @@ class Explanations(list[Explanation]):
         if not by_word:
             return DataFrame([each.to_dict() for each in self])
         rows = [
-            (e.id, e.method, e.label, i, word, *e.offsets[i], e.scores[i], i in e.rationale)
+            (
+                e.id,
+                e.method,
+                e.label,
+                e.for_label,
+                i,
+                word,
+                *e.offsets[i],
+                e.scores[i],
+                i in e.rationale,
+            )
             for e in self
             for i, word in enumerate(e.words)
         ]
@@ -111,6 +121,7 @@ class Explanations(list[Explanation]):
             "id",
             "method",
             "label",
+            "for_label",
             "position",
             "word",
             "start",

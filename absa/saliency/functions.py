@@ -1,33 +1,56 @@
 """A user's own method: a function from a model and an example to a score a word."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from absa.base.errors import AbsaError
+from absa.base.plugins import check_parameters
 from absa.base.seeding import derive_seed
+from absa.models.classifier import Classifier, ModelError, Query
 from absa.records import Example, Floats
 from absa.saliency.task import Method, Task, WordScores
+from absa.settings.models import Removal
 
 if TYPE_CHECKING:
     from absa.models.model import Model
 
 
+class _Counting:
+    """A classifier that counts the rows that are put to it."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier, self.labels, self.rows = classifier, classifier.labels, 0
+
+    def words_seen(self, example: Example) -> range:
+        return self._classifier.words_seen(example)
+
+    def probabilities(self, queries: Sequence[Query], removal: Removal) -> list[Floats]:
+        self.rows += sum(len(query.masks) for query in queries)
+        return self._classifier.probabilities(queries, removal)
+
+
 def function_method(name: str, function: Callable[..., Any], model: "Model") -> Method:
     """A function with a parameter `label` or `seed` is told the label to score for, or a seed."""
-    wanted = inspect.signature(function).parameters
+    who = f"the method '{name}'"
+    wanted = check_parameters(function, who, "model", "example", optional=("label", "seed"))
 
     def explain(tasks: Sequence[Task], options: object) -> list[WordScores]:
-        found = []
-        for task in tasks:
-            if task.label != task.probabilities.argmax() and "label" not in wanted:
-                raise AbsaError(f"for_label needs a parameter `label` in the method '{name}'.")
-            offered = {"label": model.labels[task.label], "seed": derive_seed(*task.seed)}
-            given = function(model, task.example, **{k: offered[k] for k in offered if k in wanted})
-            found.append(WordScores(seen_scores(given, task.example, task.seen, name), queries=1))
-        return found
+        [task], counting = tasks, _Counting(model.classifier)
+        if task.label != task.probabilities.argmax() and "label" not in wanted:
+            raise AbsaError(f"for_label needs a parameter `label` in {who}.")
+        offered = {"label": model.labels[task.label], "seed": derive_seed(*task.seed)}
+        try:
+            given = function(
+                replace(model, classifier=counting), task.example, **{k: offered[k] for k in wanted}
+            )
+        except ModelError:
+            raise
+        except Exception as error:
+            raise ModelError.from_cause(who, error) from error
+        return [WordScores(seen_scores(given, task.example, task.seen, name), 1 + counting.rows)]
 
     return Method(explain, lambda options, words: words, scale="unknown")
 
@@ -55,13 +78,13 @@ def seen_scores(given: Any, example: Example, seen: range, name: str) -> Floats:
     try:
         scores = np.array(given.tolist() if hasattr(given, "tolist") else given, dtype=float)
     except (TypeError, ValueError) as error:
-        raise AbsaError(f"{wanted}, not {repr(given)[:60]}.") from error
+        raise ModelError(f"{wanted}, not {repr(given)[:60]}.") from error
     if scores.shape != (len(example.words),):
-        raise AbsaError(
+        raise ModelError(
             f"{wanted}, not an array of shape {scores.shape}. "
             "`absa convert` and Example.words show how a text is split."
         )
     scores = scores[seen.start : seen.stop]
     if not np.isfinite(scores).all():
-        raise AbsaError(f"{wanted}, and one of them is missing or not finite.")
+        raise ModelError(f"{wanted}, and one of them is missing or not finite.")
     return scores

@@ -72,6 +72,7 @@ def test_a_function_and_scores_from_elsewhere_meet_the_same_measures():
     found = absa.evaluate(
         MODEL, POLAR, method=["occlusion", {"mine": own_occlusion}], scores=scores
     )
+    assert found.explanations["mine"][0].queries == 2 + len(POLAR[0].words)
     assert list(found.explanations) == ["occlusion", "mine", "elsewhere", "random"]
     assert means(found, "mine") == means(found, "elsewhere") == means(found, "occlusion")
     assert list(absa.evaluate(MODEL, POLAR, scores=scores).explanations) == ["elsewhere", "random"]
@@ -124,15 +125,40 @@ def test_a_text_in_which_people_marked_no_word_is_left_out_of_token_f1():
     [
         ({"scores": {"a": [[1, 2]]}}, "each of the 2 examples"),
         ({"scores": {"a": [[1, 2], [1]]}}, "each of the 2 words of 2"),
-        ({"scores": {"a": [[1, 2], [1, np.nan]]}}, "not finite"),
+        ({"scores": {"a": [[np.inf, 2], [1, np.nan]]}}, "not finite"),
         ({"scores": {"random": [[1, 2], [1, 2]]}}, "a method 'random' already"),
         ({"measures": "sufficency"}, "Did you mean 'sufficiency'"),
         ({"measures": "map"}, "no example has an original"),
         ({"measures": {"a": lambda case: "high"}}, "must give a finite number"),
         ({"method": "nowhere.scores"}, "cannot be imported"),
+        ({"measures": {"a": lambda model, example: 1}}, r"a function of \(case\)"),
+        ({"method": {"a": lambda text: [1]}}, r"a function of \(model, example\)"),
+        ({"method": {"a": lambda model, example: 1 / 0}}, "'a' raised ZeroDivisionError"),
+        ({"length": 10, "options": {"rationale": {"length": 50}}}, "Keep one"),
         ({"length": [10, 10]}, "listed twice"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The measure")
 def test_a_mistake_is_named(options, message):
     with pytest.raises(absa.AbsaError, match=message):
         absa.evaluate(MODEL, ["great tea", "awful tea"], **options)
+
+
+def test_a_function_that_fails_on_one_text_costs_only_that_text():
+    def method(model, example):
+        return knows(model, example) if example.id != POLAR[0].id else 1 / 0
+
+    def measure(case):
+        return np.nan if case.example.id == POLAR[1].id else len(case.rationale)
+
+    with pytest.warns(UserWarning, match="failed on 1 of 40|gave nan") as warned:
+        found = absa.evaluate(MODEL, POLAR, method=method, measures=["sufficiency", measure])
+    assert len(warned) == 2
+    assert {s.measure: s.examples for s in found.scores} == {"sufficiency": 39, "measure": 38}
+
+
+def test_scores_made_elsewhere_have_no_stability():
+    scores = {"mine": [knows(None, each) for each in POLAR]}
+    found = absa.evaluate(MODEL, POLAR, method="occlusion", scores=scores, seed=[0, 1])
+    assert [s.method for s in found.scores if s.measure == "stability"] == ["occlusion", "random"]
+    assert "The measure stability has no value for mine." in found.notes

@@ -156,6 +156,7 @@ def test_scores_made_elsewhere_are_matched_by_id_or_by_order(run, model, tmp_pat
     means = [score["mean"] for score in found["scores"] if score["method"] != "random"]
     assert means == [means[0]] * 3 + [means[3]] * 3
     assert absa.load_result("r").to_dict() == found
+    assert "Give the same --for-label" in run(*command, *flags, "--for-label", "none", status=2)
     assert "2 rows for 3 examples" in run(*command, "--scores", "a=short", status=2)
 
 
@@ -188,3 +189,12 @@ def test_json_lines_come_out_before_the_run_ends(run, model, monkeypatch, capsys
     with pytest.raises(SystemExit):
         main(["explain", "cake", "tea", "--model", model, "--method", "helpers.own", "--json"])
     assert json.loads(capsys.readouterr().out)["text"] == "cake"
+
+
+def test_a_closed_pipe_does_not_cost_the_files(run, model, monkeypatch):
+    def closed(*lines):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("absa.cli.explain.show", closed)
+    run("explain", "tea", "cake", "--model", model, "--method", "random", "--json", "--save", "a")
+    assert len(absa.load_result("a")) == 2

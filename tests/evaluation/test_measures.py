@@ -76,8 +76,9 @@ def test_erasers_measures():
     assert span_matches({0, 3, 8}, {0, 1, 3, 4, 5}) == (1 / 3, 1 / 2)
     assert span_matches((), {1}) == (0, 0)
     # Through (0, 1), (.5, 1), (.5, .5) and (1, 2/3).
-    assert area_under_precision(np.array([0.9, 0.5, 0.3]), {0, 2}) == pytest.approx(19 / 24)
-    assert area_under_precision(np.array([0.9, -0.5, np.nan]), {0, 2}) == pytest.approx(19 / 24)
+    assert area_under_precision((0, 1, 2), {0, 2}) == pytest.approx(19 / 24)
+    # A word that the model never saw is never found.
+    assert area_under_precision((0, 1), {0, 2}) == pytest.approx(1 / 2)
     assert [*map(len, aopc_rationales(ranked([1] * 30)))] == [1, 2, 3, 6, 15]
 
 
@@ -128,3 +129,9 @@ def test_each_measure_points_the_way_that_it_says(every_measure, name):
         assert score.verdict == "better than random"
     else:
         assert score.mean == {"words": 2, "spans": 1}[name]
+
+
+def test_scores_that_are_all_alike_do_not_beat_random_ones():
+    texts = [example(f"a b c d e f g {n}", rationales=((n % 8,),)) for n in range(160)]
+    found = absa.evaluate(lexicon, texts, scores={"flat": [[0] * 8] * 160}, measures="auprc")
+    assert found.scores[0].verdict == "no clear difference"

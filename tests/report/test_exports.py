@@ -108,7 +108,7 @@ def test_the_scorer_takes_odd_ids_and_words_unseen_words_and_an_empty_rationale(
 @pytest.mark.parametrize(
     ("first", "second", "splits"),
     [
-        ({"human_rationales": ((),)}, {}, {"test": "12"}),
+        ({"human_rationales": ((),)}, {}, {"marked": "2", "labelled": "12"}),
         ({"human_rationales": ()}, {}, {"marked": "2", "labelled": "12"}),
         ({"human_rationales": ((),)}, {"human_rationales": ()}, {"labelled": "12"}),
         ({"gold_label": None}, {}, {"marked": "12", "labelled": "2", "predicted": "12"}),

@@ -302,6 +302,8 @@ def test_a_study_of_a_trained_model_gives_its_figures_and_notices_other_weights(
     rows = (f"{each.text};{each.label}" for each in planted(36, 0) if each.label != "neutral")
     Path("reviews.csv").write_text("\n".join(["text;label", *rows]).replace(" ,", ""))
     main(["init", "s", "--model", "mine", "--labels", "negative,positive", "--test", "reviews.csv"])
+    stages = YAML(typ="safe").load(Path("s/dvc.yaml"))["stages"]
+    assert str(tmp_path / "mine") in stages["finetune"]["deps"]
     params = YAML(typ="safe").load(Path("s/params.yaml")) | {"methods": ["occlusion"]}
     run_stages(tmp_path / "s", params | {"evaluate": {}}, monkeypatch)
     found = absa.evaluate("s", absa.read("reviews.csv"), method="occlusion", seed=1)

@@ -8,7 +8,7 @@ import numpy as np
 from absa.evaluation.agreement import f_score, weighted_counts
 from absa.evaluation.case import Case, Measure
 from absa.rationales.spans import spans
-from absa.records import Floats, Indices
+from absa.records import Indices
 
 _NEEDS = "a human rationale"
 
@@ -43,14 +43,11 @@ def span_matches(chosen: Collection[int], marked: Collection[int]) -> tuple[floa
     return (hits / len(ours), hits / len(theirs)) if hits else (0.0, 0.0)
 
 
-def area_under_precision(shares: Floats, marked: Collection[int]) -> float:
-    """ERASER's AUPRC, by trapezoids. A word with no score ranks below all others."""
-    # Only now: it takes a second to import, and few ask for this measure.
-    from sklearn.metrics import auc, precision_recall_curve
-
-    is_marked = np.isin(np.arange(len(shares)), [*marked])
-    precision, recall, _ = precision_recall_curve(is_marked, np.nan_to_num(shares, nan=-2))
-    return float(auc(recall, precision))
+def area_under_precision(ranked: Indices, marked: Collection[int]) -> float:
+    """ERASER's AUPRC, by trapezoids. Ties are broken first: across one, a trapezoid flatters."""
+    hits = np.cumsum(np.isin(ranked, [*marked]))
+    precision = hits / np.arange(1, len(hits) + 1)
+    return float(np.trapezoid([1, *precision], [0, *hits / len(marked)]))
 
 
 def _where_marked(value: Callable[[Case], Any]) -> Callable[[Case], Any]:
@@ -75,10 +72,7 @@ AVERAGE_PRECISION = Measure(
 AUPRC = Measure(
     "AUPRC",
     "the area under the scores' precision-recall curve",
-    # Adding zero times the scores puts their NaNs in place.
-    _where_marked(
-        lambda case: area_under_precision(case.ranked.shares + 0 * case.scores, case.example.human)
-    ),
+    _where_marked(lambda case: area_under_precision(case.ranked.order, case.example.human)),
     by_length=False,
     needs=_NEEDS,
 )

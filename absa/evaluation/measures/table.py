@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from absa.base.errors import AbsaError, suggest
-from absa.base.plugins import imported
+from absa.base.plugins import check_parameters, imported
 from absa.evaluation.case import Case, Measure
 from absa.evaluation.measures import faithfulness, plausibility, rbo, robustness, size
 from absa.settings.names import is_import_path
@@ -46,22 +46,36 @@ def known_measure(name: str) -> str:
     return name
 
 
-def measures_named(names: Iterable[str]) -> dict[str, Measure]:
+def _refuse(problem: str) -> None:
+    raise AbsaError(problem)
+
+
+def measures_named(
+    names: Iterable[str], on_problem: Callable[[str], None] = _refuse
+) -> dict[str, Measure]:
     single = [each for name in names for each in GROUPS.get(name, [name.replace("-", "_")])]
-    return {name: MEASURES.get(name) or function_measure(name, imported(name)) for name in single}
+    return {n: MEASURES.get(n) or function_measure(n, imported(n), on_problem) for n in single}
 
 
-def function_measure(name: str, function: Callable[[Case], Any]) -> Measure:
+def function_measure(
+    name: str, function: Callable[[Case], Any], on_problem: Callable[[str], None]
+) -> Measure:
     """More is better, unless the function has an attribute `greater_is_better` that is false."""
+    check_parameters(function, f"the measure '{name}'", "case")
 
     def value(case: Case) -> float | None:
-        given = function(case)
-        if given is not None and not (isinstance(given, Real | np.bool_) and math.isfinite(given)):
-            raise AbsaError(
-                f"the measure '{name}' gave {repr(given)[:60]} for {case.example.id}. It must give "
-                "a finite number, or None where it does not apply."
-            )
-        return None if given is None else float(given)
+        try:
+            given = function(case)
+        except Exception as error:
+            on_problem(f"The measure '{name}' raised {error!r} on {case.example.id}.")
+            return None
+        if given is None or (isinstance(given, Real | np.bool_) and math.isfinite(given)):
+            return None if given is None else float(given)
+        on_problem(
+            f"The measure '{name}' gave {repr(given)[:60]} for {case.example.id}. It must give a "
+            "finite number, or None where it does not apply."
+        )
+        return None
 
     sign = 1 if getattr(function, "greater_is_better", True) else -1
     return Measure(name, "a measure of your own", value, sign, percent=False)

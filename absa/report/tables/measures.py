@@ -25,13 +25,17 @@ def measure_tables(measures: Mapping[str, Any]) -> Iterator[Table]:
             f"a 95% interval. Items: {counts}.",
             header,
             [
-                [model, row["method"], *(_marked(row[m], row, "random", m, ".1f") for m in items)]
+                [
+                    model,
+                    row["method"],
+                    *(_marked(row.get(m), row, "random", m, ".1f") for m in items),
+                ]
                 for model, row in rows
             ],
         )
         for role, baseline in _BASELINES.items():
             changes = [
-                [model, row["method"], *(_marked(gaps[m], row, role, m, "+.1f") for m in items)]
+                [model, row["method"], *(_marked(gaps.get(m), row, role, m, "+.1f") for m in items)]
                 for model, row in rows
                 if (gaps := row.get(f"less_{role}"))
             ]
@@ -52,8 +56,10 @@ def _title(name: str) -> str:
 
 
 def _marked(
-    estimate: Sequence[Any], row: Mapping[str, Any], role: str, measure: str, form: str
+    estimate: Sequence[Any] | None, row: Mapping[str, Any], role: str, measure: str, form: str
 ) -> str:
+    if estimate is None:
+        return ""
     verdict = row.get("verdicts", {}).get(role, {}).get(measure, "")
     form = form if measure in MEASURES else form.replace("1f", "3g")
     return with_margin(estimate, form) + mark_of(verdict)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import Any
 
+import numpy as np
 from pandas import DataFrame
 from scipy import stats
 
@@ -87,14 +88,14 @@ def correlations(tables: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     home = {measure: table["set"] for table in reversed(tables) for measure in table["items"]}
     columns = {
         measure: [
-            row[measure][0]
+            row.get(measure, [np.nan])[0]
             for table in tables
             for row in table["rows"]
             if table["set"] == name and parse_method(row["method"]).base != CONTROL
         ]
         for measure, name in sorted(home.items())
     }
-    usable = [m for m, c in columns.items() if len(c) >= _FEWEST_TO_CORRELATE and len(set(c)) > 1]
+    usable = [m for m, c in columns.items() if len(c) >= _FEWEST_TO_CORRELATE and np.ptp(c) > 0]
     return [
         {
             "measures": [first, second],

@@ -13,6 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from absa.base.bundle import BUNDLE, PACKAGE, SMALL_ENCODER
 from absa.base.errors import AbsaError
 from absa.data.inputs import with_model_labels
@@ -119,9 +121,19 @@ def _add_trained(
     for value in (*keys.values(), *model.labels):
         if isinstance(value, str) and dvc_spelling(value) != value:
             raise AbsaError(f"DVC would change '{value}' in params.yaml. Write it another way.")
+    if Path(keys["model"]).is_dir():
+        _depend_on(draft / "dvc.yaml", keys["model"])
     params = trained_params(keys, model, sources)
     (draft / "params.yaml").write_text(params, encoding="utf-8")
     return [*notes, "Retraining is left out: it needs a recipe. `absa init --train` makes one."]
+
+
+def _depend_on(pipeline: Path, folder: str) -> None:
+    """So that `dvc repro` notices other weights in it."""
+    yaml = YAML()
+    content = yaml.load(pipeline)
+    content["stages"]["finetune"]["deps"].insert(0, folder)
+    yaml.dump(content, pipeline)
 
 
 def _respelt(files: Files) -> tuple[Files, list[str]]:

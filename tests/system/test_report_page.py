@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import absa
 from helpers import example, lexicon, planted
@@ -66,7 +66,11 @@ def test_a_studys_report_has_its_parts_in_order(study, opened):
     assert '"queries": 8' in page.inner_text("#settings pre")
 
 
-def test_markup_in_a_text_an_aspect_or_a_label_stays_text(tmp_path, opened):
+@pytest.mark.parametrize("in_plain_html", [0, 1])
+def test_markup_in_a_text_an_aspect_or_a_label_stays_text(
+    tmp_path, opened, monkeypatch, in_plain_html
+):
+    monkeypatch.setattr("absa.report.pages.html._IN_PLAIN_HTML", in_plain_html)
     model = absa.load(lexicon, labels=['<i>"bad', '<i>"good'])
     absa.explain(model, [example(MARKUP, aspect=MARKUP)], queries=16).to_html(tmp_path / "a.html")
     page = opened(tmp_path / "a.html")
@@ -103,6 +107,8 @@ def test_two_thousand_examples_can_be_searched_and_filtered(tmp_path, opened):
     assert page.locator(SHOWN).count() == 100
     page.fill("[name=search]", "AWFUL tea")
     assert 0 < count() == sum("awful tea" in each.text for each in examples)
+    page.fill("[name=search]", "0:1999")
+    expect(page.locator(f"{SHOWN} .text").first).to_have_text(examples[-1].text)
     page.fill("[name=search]", "")
     page.check("[name=wrong]")
     assert 0 < count() == sum("today" in each.words for each in examples)

@@ -28,9 +28,7 @@ def test_queued_temporary_and_plain_experiments_each_run_their_own_code(study, t
     root.edit("absa/report/pages/markdown.py", "# Temporary", "# Results")
     log = study.run("dvc", "exp", "run", "-n", "plain", "-S", "rationale.length=50")
     assert "evaluate" in stages_run(log)
-    # The rationales of the new length are put to the model, and nothing is trained or explained.
-    busy = [part.partition("'")[0] for part in log.split("Running stage '") if ": done in" in part]
-    assert busy == ["probe"]
+    assert ": done in" not in log
 
     for name, title in {"queued": "# Queued", "temp": "# Temporary", "plain": "# Results"}.items():
         page = str(Path(where, "plots/README.md"))
@@ -41,7 +39,7 @@ def test_queued_temporary_and_plain_experiments_each_run_their_own_code(study, t
     assert all(word in table for word in ("queued", "temp", "plain", "rationale.length", " f "))
     assert max(len(line.rstrip()) for line in table.splitlines()) <= 100
     changed = json.loads(study.run("dvc", "metrics", "diff", "--json"))
-    assert sorted(changed["metrics/summary.json"]) == ["f", "token_f1"]
+    assert list(changed["metrics/summary.json"]) == ["f"]
     drawn = json.loads(study.run("dvc", "plots", "diff", "--json"))["data"]
     points = drawn["metrics/roar-curves.csv"][0]["content"]["data"]["values"]
     assert {point["rev"] for point in points} == {"HEAD", "workspace"}

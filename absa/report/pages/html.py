@@ -2,7 +2,8 @@
 
 import base64
 import json
-from collections.abc import Collection, Mapping, Sequence
+import zlib
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 # The explanations of one example, by each method.
 SideBySide = Sequence["Explanation"]
 _IN_NOTEBOOK = 25
+# Further examples are compressed, in bundles that the page opens as it shows them.
+_IN_PLAIN_HTML = 200
+_BUNDLE = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,12 +42,15 @@ class Page:
 
     def write(self, path: Path) -> None:
         labels = {case[0].label for cases in self.cases.values() for case in cases}
+        everything = [(case, group) for group, cases in self.cases.items() for case in cases]
         html = (
             _templates()
             .get_template("page.html")
             .render(
                 page=self,
                 labels=sorted(labels),
+                plain=everything[:_IN_PLAIN_HTML],
+                packed=_packed(everything[_IN_PLAIN_HTML:]),
                 figures={
                     name: base64.b64encode(png).decode() for name, png in self.figures.items()
                 },
@@ -52,6 +59,19 @@ class Page:
         )
         with replacing(path) as draft:
             draft.write_text(html, encoding="utf-8")
+
+
+def _packed(cases: Sequence[tuple[SideBySide, str]]) -> Iterator[tuple[list[Any], str]]:
+    """For each bundle: what the filters need of its examples, and their HTML."""
+    parts: Any = _templates().get_template("parts.html").module
+    for start in range(0, len(cases), _BUNDLE):
+        bundle = cases[start : start + _BUNDLE]
+        html = json.dumps([parts.example(case, group) for case, group in bundle])
+        index = [
+            [group, case[0].label, " ".join(traits(case)), case[0].text, case[0].aspect, case[0].id]
+            for case, group in bundle
+        ]
+        yield index, base64.b64encode(zlib.compress(html.encode())).decode()
 
 
 def notebook_html(

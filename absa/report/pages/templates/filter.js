@@ -2,35 +2,52 @@
 const BATCH = 50;
 const form = document.querySelector("#examples form");
 const more = document.querySelector("#more");
-const examples = [...document.querySelectorAll("article")].map((element) => ({
+const list = document.querySelector("#list");
+const searched = (parts) => parts.map((part) => part ?? "").join("\n").toLowerCase();
+
+const examples = [...list.children].map((element) => ({
   element,
   ...element.dataset,
-  text: [".text", ".aspect", ".id"]
-    .map((part) => element.querySelector(part)?.textContent ?? "")
-    .join("\n")
-    .toLowerCase(),
+  text: searched([".text", ".aspect", ".id"].map((part) => element.querySelector(part)?.textContent)),
 }));
-let limit = BATCH;
+for (const index of document.querySelectorAll(".index")) {
+  JSON.parse(index.textContent).forEach(([group, label, traits, ...parts], place) =>
+    examples.push({ group, label, traits, text: searched(parts), bundle: index.nextSibling, place }),
+  );
+}
 
-function show() {
+async function unpack(example) {
+  const bytes = Uint8Array.from(atob(example.bundle.textContent), (each) => each.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const holder = document.createElement("template");
+  holder.innerHTML = (await new Response(stream).json())[example.place];
+  example.element = holder.content.firstElementChild;
+}
+
+let limit = BATCH;
+let latest;
+
+async function show() {
   const { search, group, label, disagreement, wrong, count } = form.elements;
-  const wanted = search.value.trim().toLowerCase();
-  let total = 0;
-  let found = 0;
-  for (const example of examples) {
-    const inGroup = example.group === group.value;
-    const matches =
-      inGroup &&
-      example.text.includes(wanted) &&
-      (!label.value || example.label === label.value) &&
-      example.traits.includes(disagreement.value) &&
-      (!wrong.checked || example.traits.includes("wrong"));
-    total += inGroup;
-    found += matches;
-    example.element.classList.toggle("shown", matches && found <= limit);
-  }
-  count.value = `${found} of ${total}`;
-  more.hidden = found <= limit;
+  const [wanted, set, predicted, trait] = [search, group, label, disagreement].map((e) => e.value);
+  const words = wanted.trim().toLowerCase();
+  const needed = wrong.checked ? [trait, "wrong"] : [trait];
+  const inSet = examples.filter((example) => example.group === set);
+  const found = inSet.filter(
+    (example) =>
+      (!predicted || example.label === predicted) &&
+      needed.every((each) => example.traits.includes(each)) &&
+      example.text.includes(words),
+  );
+  count.value = `${found.length} of ${inSet.length}`;
+  more.hidden = found.length <= limit;
+  const shown = (latest = found.slice(0, limit));
+  const waiting = shown.filter((example) => !example.element);
+  if (waiting.length) await Promise.all(waiting.map(unpack));
+  // The filters may have changed meanwhile.
+  if (shown !== latest) return;
+  for (const { element } of shown) element.classList.add("shown");
+  list.replaceChildren(...shown.map(({ element }) => element));
 }
 
 form.addEventListener("input", () => {

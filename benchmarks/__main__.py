@@ -11,9 +11,20 @@ from typing import Any
 import torch
 
 from absa.base.errors import plain_errors
-from absa.base.progress import say
 from absa.base.storage import write_json
-from benchmarks import coverage, figure, lime_curves, scaling, subjects, throughput, tools, training
+from absa.base.terminal import say
+from benchmarks import (
+    coverage,
+    faithfulness,
+    figure,
+    lime_curves,
+    report_page,
+    scaling,
+    subjects,
+    throughput,
+    tools,
+    training,
+)
 
 RESULTS = Path(__file__).parent / "results"
 
@@ -26,11 +37,20 @@ def _lime(name: str, subject: subjects.Subject, arguments: argparse.Namespace) -
     return {"groups": groups}
 
 
+def _faithfulness(name: str, count: int, arguments: argparse.Namespace) -> dict[str, Any]:
+    return faithfulness.measure(name, count, RESULTS / f"{name}.csv", resume=arguments.resume)
+
+
 def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
     if part == "minilm":
         for group, least in (("all", 10), ("over 15 words", 5)):
             ratio = result["groups"][group]["ratios"]["seconds"]["lime"][0]
             yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
+    elif part in faithfulness.SETS:
+        yield from faithfulness.targets(result)
+    elif part == "report":
+        seconds = result["10000"]["seconds_to_open"]
+        yield f"10,000 reviews open in {seconds} s, limit 2 s", seconds < 2
     elif part == "training":
         yield f"training: {result['ratio']}x, target 1.3x", result["ratio"] >= 1.3
         ours, theirs = (fmean(result[name]["accuracy"]) for name in ("absa", "trainer"))
@@ -66,13 +86,17 @@ def main() -> None:
             "minilm": throughput.measure(subjects.minilm()),
             "distilbert": throughput.measure(subjects.distilbert()),
         },
+        "sentences": lambda: _faithfulness("sentences", 50, arguments),
+        "reviews": lambda: _faithfulness("reviews", arguments.reviews, arguments),
+        "report": report_page.measure,
         "tools": tools.measure,
         "distilbert": lambda: _lime("distilbert", subjects.distilbert(), arguments),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
-    parser.add_argument("--resume", action="store_true", help="keep the sentences already measured")
+    parser.add_argument("--reviews", type=int, default=20)
+    parser.add_argument("--resume", action="store_true", help="keep the texts already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)
     missed = False

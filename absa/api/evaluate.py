@@ -245,6 +245,8 @@ def _left_out(
 
 
 def _caveats(request: Request, measures: Mapping[str, Measure]) -> Iterator[str]:
+    if "search" in request.bases and any(measure.probed for measure in measures.values()):
+        yield "search optimises comprehensiveness and sufficiency, so those alone prove little."
     hiding = {
         name in METHODS and METHODS[name].hides_words for name in {*request.bases} - {CONTROL}
     }

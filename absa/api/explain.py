@@ -56,10 +56,10 @@ def explain(
     for_label : str, optional
         The label to score for. The default is each text's prediction.
     method : str, function, dict or list, default="lime"
-        "lime", "kernel-shap", "occlusion", "gradient", "integrated-gradients", "attention" or
-        "random", with or without "+asw". Your own is a function `(model, example)` that returns a
-        score for each of `example.words`; a dict gives it a name. It gets `label` and `seed` if it
-        has such parameters.
+        "lime", "relevance" (the quickest), "search", "kernel-shap", "occlusion", "gradient",
+        "integrated-gradients", "attention" or "random", with or without "+asw".
+        Your own is a function `(model, example)` that returns a score for each of `example.words`;
+        a dict gives it a name. It gets `label` and `seed` if it has such parameters.
     queries : int, optional
         The model rows that "lime" and "kernel-shap" may use on a text. Without it they take 512,
         and then up to 4,096 until the rationale is sure.

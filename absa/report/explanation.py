@@ -5,8 +5,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from absa.rationales.ranking import Ranked
+from absa.rationales.spans import spans
 from absa.records import Indices, Probe, Span
 from absa.saliency.noise import NEGLIGIBLE
+
+_QUOTED = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +72,26 @@ class Explanation:
     @property
     def words_seen(self) -> int:
         return len(self.scores) - self.scores.count(None)
+
+    @property
+    def check(self) -> str:
+        """What `search` found that the fewest words do, in a sentence. "" for other methods."""
+        parts = []
+        for key, form in (
+            ("flipping", "Without {}, the label changes"),
+            ("keeping", "{} alone keeps it"),
+        ):
+            if found := self.diagnostics.get(key):
+                words = " … ".join(" ".join(self.words[a:b]) for a, b in spans(found["words"]))
+                named = (
+                    f'"{words}"'
+                    if len(found["words"]) <= _QUOTED
+                    else f"a set of {len(found['words'])} words"
+                )
+                parts.append(f"{form.format(named)} ({self.label} {found['probability']:.2f}).")
+            elif key in self.diagnostics:
+                parts.append("No words were found whose removal changes the label.")
+        return " ".join(part[0].upper() + part[1:] for part in parts)
 
     def clear_scores(self) -> dict[int, float]:
         """By word, the largest in size first."""

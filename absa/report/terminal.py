@@ -29,8 +29,8 @@ def print_case(case: Sequence[Explanation]) -> None:
         for each in case:
             console.print(Padding(_shaded(each, coloured), (0, 0, 0, 2), expand=False))
             console.print(_plain(f"  {each.method}: {_top_words(each)}", "dim"))
-            if each.note:
-                console.print(_plain(f"  {each.note}"))
+            for line in filter(None, [each.check, each.note]):
+                console.print(_plain(f"  {line}"))
         if first.truncated:
             console.print(f"  The model saw only {first.words_seen} of {len(first.words)} words.")
 

@@ -16,7 +16,9 @@ from absa.saliency import (
     lime,
     occlusion,
     random,
+    relevance,
 )
+from absa.saliency.search import method as search
 from absa.saliency.task import Method, SeededBy
 from absa.settings.models import Removal
 from absa.settings.names import is_import_path, parse_method
@@ -30,6 +32,8 @@ METHODS: dict[str, Method] = {
     "attention": attention.METHOD,
     "occlusion": occlusion.METHOD,
     "kernel-shap": kernel_shap.METHOD,
+    "relevance": relevance.METHOD,
+    "search": search.METHOD,
 }
 
 

@@ -16,7 +16,7 @@ _FALSE_DISCOVERY_RATE = 0.05
 
 
 def clear_words(scores: Floats, diagnostics: Mapping[str, Any]) -> Mask:
-    """For scores that are changes in probability."""
+    """For changes in probability, or in log-odds, which are at least four times as large."""
     sizes = abs(scores)
     clear = sizes >= max(NEGLIGIBLE, abs(diagnostics.get("completeness_error", 0)))
     if "standard_errors" in diagnostics:

@@ -66,8 +66,8 @@ def _record(task: Task, found: WordScores, name: str, method: Method) -> Salienc
     scores, labels = found.scores, task.classifier.labels
     if not np.isfinite(scores).all():
         raise ModelError(f"{task.example.id}: the model gives {name} scores that are not finite.")
-    in_probability = method.scale == "probability"
-    clear = clear_words(scores, found.diagnostics) if in_probability else scores != 0
+    has_unit = method.scale in ("probability", "log-odds")
+    clear = clear_words(scores, found.diagnostics) if has_unit else scores != 0
     return Saliency(
         id=task.example.id,
         method=name,
@@ -76,7 +76,7 @@ def _record(task: Task, found: WordScores, name: str, method: Method) -> Salienc
         probabilities=dict(zip(labels, task.probabilities.tolist(), strict=True)),
         scores=tuple(scores.tolist()),
         first_seen=task.seen.start,
-        signed=in_probability or bool((scores < 0).any()),
+        signed=has_unit or bool((scores < 0).any()),
         unclear=tuple((task.seen.start + np.flatnonzero(~clear)).tolist()),
         mostly_noise=is_mostly_noise(scores, found.diagnostics),
         queries=found.queries,

@@ -46,11 +46,14 @@ class Task:
     def probability(self) -> float:
         return float(self.probabilities[self.label])
 
-    def ask(self, masks: Mask) -> Floats:
-        """The label's probability under each mask over the seen words."""
+    def query(self, masks: Mask) -> Query:
+        """From masks over the seen words."""
         unseen = (self.seen.start, len(self.example.words) - self.seen.stop)
-        query = Query(self.example, np.pad(masks, ((0, 0), unseen), constant_values=True))
-        return self.classifier.probabilities([query], self.removal)[0][:, self.label]
+        return Query(self.example, np.pad(masks, ((0, 0), unseen), constant_values=True))
+
+    def ask(self, masks: Mask) -> Floats:
+        """The label's probability under each mask."""
+        return self.classifier.probabilities([self.query(masks)], self.removal)[0][:, self.label]
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,8 @@ class Method(NamedTuple):
     # From the options and a text's number of words to its model rows, a backward pass being one.
     cost: Callable[[Any, int], int]
     options: type[Section] = Section
-    # `probability`: a signed change in it. `size`: no sign, and no unit. `unknown`: a user's own.
-    scale: Literal["probability", "size", "unknown"] = "probability"
+    # The first two are signed changes. `size` has no sign and no unit. `unknown` is a user's own.
+    scale: Literal["probability", "log-odds", "size", "unknown"] = "probability"
     hides_words: bool = False
     # False if every seed gives the same scores.
     seeded: bool = True

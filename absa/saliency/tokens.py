@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from absa.base.errors import AbsaError
+from absa.models.networks.linearised import linearised
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.batching import Batch, batches, stack
-from absa.records import Floats
+from absa.records import Floats, Mask
 from absa.saliency.task import Pooling, Task
 
 
@@ -19,7 +21,7 @@ def opened(task: Task) -> Iterator[NeuralClassifier]:
     if not isinstance(task.classifier, NeuralClassifier):
         raise AbsaError(
             "this method looks inside the model, and this model gives only probabilities. "
-            "Use lime, kernel-shap or occlusion."
+            "Use search, lime, kernel-shap or occlusion."
         )
     with torch.inference_mode(False), torch.enable_grad(), task.classifier.running():
         yield task.classifier
@@ -72,3 +74,42 @@ def pooled(task: Task, scores: Floats, pooling: Pooling) -> Floats:
     """From a score for each position of the unmasked input to one for each word."""
     with opened(task) as model:
         return model.encoder.slots(task.example).word_scores(scores, pooling)
+
+
+def relevances(tasks: Sequence[Task], masks: Sequence[Mask]) -> list[Floats]:
+    """What each seen word adds to the label's log-odds, with the words of a mask hidden.
+
+    Each token of a hidden word becomes a mask token, or zero, so that no position moves.
+    """
+    with opened(tasks[0]) as model:
+        slots = [model.encoder.slots(task.example) for task in tasks]
+        rows = stack([each.unmasked() for each in slots])
+        hidden = np.zeros(rows.ids.shape, dtype=bool)
+        for row, (each, mask) in enumerate(zip(slots, masks, strict=True)):
+            positions, words = each.links.T
+            hidden[row, positions[~mask[words]]] = True
+        found: dict[int, Floats] = {}
+
+        def fill(budget: int) -> None:
+            for indices, batch in batches(rows, model.device, budget):
+                gone = torch.from_numpy(hidden[indices, : batch.ids.shape[1]]).to(model.device)
+                labels = [tasks[index].label for index in indices]
+                scores = _relevance(model, batch, labels, gone).cpu().double().numpy()
+                for index, row in zip(indices.tolist(), scores, strict=True):
+                    found[index] = slots[index].word_scores(row, "sum")
+
+        model.within_memory(fill)
+    return [found[index] for index in range(len(tasks))]
+
+
+def _relevance(model: NeuralClassifier, batch: Batch, labels: list[int], hidden: Tensor) -> Tensor:
+    if model.encoder.can_mask:
+        masked = batch.ids.masked_fill(hidden, model.tokenizer.mask_token_id)
+        embedded = model.network.embed(batch._replace(ids=masked))
+    else:
+        embedded = model.network.embed(batch) * ~hidden[..., None]
+    embedded = embedded.detach().requires_grad_()
+    with linearised(model.network):
+        odds = model.log_odds(batch, embedded)
+    [gradient] = torch.autograd.grad(odds[range(len(labels)), labels].sum(), embedded)
+    return (gradient * embedded.detach()).sum(dim=-1)

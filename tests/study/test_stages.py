@@ -84,7 +84,8 @@ def leaky(tmp_path_factory):
                     "full", "none", "pattern-human", "pattern-random-as-human", "keep-random-25",
                     "keep-occlusion-25", "drop-random-25", "drop-random-50", "drop-occlusion-25",
                     "recursive-occlusion-50", "recursive-occlusion-25", "keep-occlusion-fitted",
-                    "keep-random-as-occlusion-fitted",
+                    "keep-random-as-occlusion-fitted", "drop-search-25",
+                    "keep-relevance+asw.own-25",
                 ],
             }
         ],

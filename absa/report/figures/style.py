@@ -39,8 +39,10 @@ _METHOD_COLOURS = {
     "attention": PINK,
     "occlusion": ORANGE,
     "kernel-shap": SKY,
+    "relevance": "#332288",
+    "search": "#882255",
 }
-_OTHER_COLOURS = ("#332288", "#882255", "#999933", "#117733", "#AA4499", "#661100", INK)
+_OTHER_COLOURS = ("#999933", "#117733", "#AA4499", "#661100", INK)
 
 
 def method_colour(method: str) -> str:

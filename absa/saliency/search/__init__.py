@@ -1,0 +1,1 @@
+"""A ranking that the model itself has checked."""

@@ -2,8 +2,8 @@
 
 from _stage import run
 
-from absa.base.progress import say
 from absa.base.storage import write_json, write_records
+from absa.base.terminal import say
 from absa.settings.data import FITTING, TRAIN
 from absa.study import layout, plan, prepare
 from absa.study.extractor_data import write_extractor_data

@@ -2,7 +2,7 @@
 
 from _stage import run
 
-from absa.base.progress import say
+from absa.base.terminal import say
 from absa.report.figures.fonts import require_chinese_font
 from absa.report.figures.heat_map import heat_map
 from absa.report.figures.study import draw_figures

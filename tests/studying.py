@@ -96,7 +96,7 @@ def small_params(encoder):
     params["data"]["train"]["limit"] = 120
     params["data"]["evaluation"]["test"]["limit"] = 20
     params["methods"] = ["random", "gradient", "lime+asw"]
-    params["evaluate"] = {"headline": "lime+asw", "top_words": 10}
+    params["evaluate"] = {"headline": "lime+asw", "top_words": 10, "metrics": ["agreement"]}
     params["report"]["cloud_words"] = 5
     params["saliency"]["lime"]["queries"] = 8
     transformer = params["classifiers"]["minilm"] | {"encoder": encoder, "layers": 1}

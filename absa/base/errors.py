@@ -1,4 +1,4 @@
-"""Mistakes that a user can mend."""
+"""Mistakes that a user can correct."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from absa.base.terminal import printable, say
 
 
 class AbsaError(Exception):
-    """Bad input or settings. The message names the file, row or setting, and the mend."""
+    """Bad input or settings. The message names the file, row or setting, and what to do."""
 
     def __str__(self) -> str:
         # It quotes the user's file, and in a program it is shown by a traceback.

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from absa.base.terminal import bar_shown, one_line
-from absa.base.terminal import say as say
+from absa.base.terminal import bar_shown, one_line, say
 
 _listener: ContextVar[Callable[[float], None] | None] = ContextVar("listener", default=None)
 _REDRAW_SECONDS = 0.2

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from absa.base.cache import cache_folder, file_digest
 from absa.base.errors import AbsaError, suggest
-from absa.base.progress import say
+from absa.base.terminal import say
 
 
 @dataclass(frozen=True)

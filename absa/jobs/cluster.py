@@ -12,7 +12,8 @@ import ray
 from ray.exceptions import RayError, RayTaskError
 
 from absa.base.errors import AbsaError
-from absa.base.progress import Progress, say
+from absa.base.progress import Progress
+from absa.base.terminal import say
 from absa.jobs.code import ROOT
 from absa.jobs.job import Job
 from absa.jobs.shipping import Files, pack, read_files, run_packed, write_files
@@ -95,6 +96,6 @@ def _result(finished: Any, job: Job) -> Files:
     except RayError as error:
         raise AbsaError(
             f"the cluster lost '{job.title}', also on trying again: {error}\n"
-            "Finished jobs are kept, so run again once it is mended."
+            "Finished jobs are kept, so run again once it is back."
         ) from error
     return files

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.base.progress import Progress, say
+from absa.base.progress import Progress
+from absa.base.terminal import say
 from absa.jobs.job import Job
 
 

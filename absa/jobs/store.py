@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from absa.base.cache import cache_folder, folder_digests
 from absa.base.errors import AbsaError
-from absa.base.progress import say
+from absa.base.terminal import say
 
 
 def store_folder() -> Path:

@@ -11,7 +11,7 @@ from torch import nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from absa.base.errors import AbsaError
-from absa.base.progress import say
+from absa.base.terminal import say
 from absa.models.classifier import ModelError
 
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ CUDA_TOKENS = 32_768
 _FEWEST_TOKENS = 16
 # The driver, cuBLAS and cuDNN allocate past torch's allocator, and fail with a RuntimeError.
 _NO_MEMORY = re.compile(r"out of memory|ALLOC(ATION)?_FAILED")
-_MEND = "Use a smaller model, or set ABSA_DEVICE=cpu."
+_ADVICE = "Use a smaller model, or set ABSA_DEVICE=cpu."
 
 
 def device() -> torch.device:
@@ -60,14 +60,14 @@ def is_out_of_memory(error: Exception) -> bool:
 
 
 @contextmanager
-def memory_guard(what: str, mend: str = _MEND) -> Iterator[None]:
+def memory_guard(what: str, advice: str = _ADVICE) -> Iterator[None]:
     """For work that a smaller batch would not help."""
     try:
         yield
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
-        raise AbsaError(f"the GPU has too little free memory for {what}. {mend}") from error
+        raise AbsaError(f"the GPU has too little free memory for {what}. {advice}") from error
 
 
 def within_memory(work: Callable[[int], Result], budget: int) -> tuple[Result, int]:
@@ -80,7 +80,7 @@ def within_memory(work: Callable[[int], Result], budget: int) -> tuple[Result, i
                 raise
             if budget <= _FEWEST_TOKENS:
                 raise ModelError(
-                    f"the GPU has too little free memory for even one text. {_MEND}"
+                    f"the GPU has too little free memory for even one text. {_ADVICE}"
                 ) from error
         # Outside the handler, whose traceback holds the tensors of the failed try.
         torch.cuda.empty_cache()

@@ -22,14 +22,7 @@ def test_every_condition_has_its_row(study):
     assert [name for name, row in roar.items() if row["supervised"]] == ["keep-lime+asw-50"]
     own = study.json("metrics/classifiers.json")["classifiers"]["tiny"]["accuracy"]["test"]
     assert own["runs"] == roar["full"]["runs"][:2]
-    assert list(study.json("metrics/summary.json")) == [
-        "full",
-        "none",
-        "keep",
-        "f",
-        "oracle_f",
-        "token_f1",
-    ]
+    assert list(study.json("metrics/summary.json")) == ["full", "none", "keep", "f", "oracle_f"]
 
 
 def test_a_mask_drops_the_highest_scores(study):

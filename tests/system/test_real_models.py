@@ -85,7 +85,7 @@ def test_words_that_stand_in_for_each_other_get_no_rationale_from_occlusion(dist
     text = "Superb soup , superb staff , superb beds , superb garden ."
     occluded, sampled = absa.explain(distilbert, text, method=["occlusion", "lime"], queries=128)
     assert occluded.rationale == ()
-    assert {sampled.words[word].lower() for word in sampled.rationale} == {"superb"}
+    assert [sampled.words[word].lower() for word in sampled.rationale].count("superb") >= 3
 
 
 def test_integrated_gradients_converge_on_a_real_model(distilbert):

@@ -36,7 +36,7 @@ def kill_a_busy_worker(driver, scratch):
         busy = [
             p
             for p in psutil.process_iter(["cmdline"])
-            if "ray::run_parcel" in (p.info["cmdline"] or ())
+            if "ray::run_packed" in (p.info["cmdline"] or ())
         ]
         if busy and any(scratch.glob("*/jobs/*/*.partial")):
             busy[0].kill()

@@ -101,8 +101,8 @@ class FunctionClassifier:
         inside = ((rows >= 0) & (rows <= 1)).all(axis=1)
         if not inside.all():
             row = rows[~inside][0]
-            mend = " If these are logits, take their softmax." if np.isfinite(row).all() else ""
-            raise ModelError(f"{_WANTED}. {row.tolist()} does not lie between 0 and 1.{mend}")
+            advice = " If these are logits, take their softmax." if np.isfinite(row).all() else ""
+            raise ModelError(f"{_WANTED}. {row.tolist()} does not lie between 0 and 1.{advice}")
         # The slack is for probabilities that were rounded, or computed in half precision.
         whole = abs(rows.sum(axis=1) - 1) < 0.02
         if not (self._multi_label or whole.all()):

@@ -74,7 +74,7 @@ def _removal(folder: Path) -> Removal:
             params = YAML(typ="safe", pure=True).load(source) if source.exists() else {}
             removal = (params.get("saliency") or {}).get("removal")
         except (YAMLError, AttributeError) as error:
-            raise AbsaError(f"{source} is not a valid file of settings. Mend it.") from error
+            raise AbsaError(f"{source} is not a valid file of settings. Correct it.") from error
     if removal not in (None, *get_args(Removal)):
         raise AbsaError(f"{source}: removal is 'mask' or 'delete', not {removal!r}.")
     return "delete" if removal == "delete" else "mask"

@@ -70,7 +70,7 @@ class SequenceClassifier(HuggingFaceNetwork):
         if not isinstance(logits, Tensor) or logits.shape != shape:
             raise AbsaError(
                 f"the model must give a row of {shape[1]} logits a text, one for each label in its "
-                "config's id2label. Mend that, or wrap the model in a function."
+                "config's id2label. Correct that, or wrap the model in a function."
             )
         return logits
 

@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from absa.base.cache import file_digest
-from absa.base.progress import say
+from absa.base.terminal import say
 
 
 @dataclass

@@ -6,7 +6,8 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
-from absa.base.progress import clock, say, size_text
+from absa.base.progress import clock, size_text
+from absa.base.terminal import say
 from absa.models.loading.pretrained import resolve
 from absa.models.loading.study import trained_model
 from absa.study import layout

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from absa.base.progress import say
+from absa.base.terminal import say
 from absa.evaluation.agreement import Agreement
 from absa.evaluation.shapes import length_histogram, span_shares, word_buckets
 from absa.evaluation.statistics import over_runs

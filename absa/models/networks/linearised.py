@@ -115,7 +115,7 @@ def _lstm(
             state, cell = torch.cat([outputs[-1], state[rows:]]), torch.cat([own, cell[rows:]])
         directions.append(torch.cat(outputs[::order]))
     # Nothing reads the last states.
-    return torch.cat(directions, dim=1), *start
+    return torch.cat(directions, dim=1), start[0], start[1]
 
 
 _RULES: dict[Any, Rule] = {

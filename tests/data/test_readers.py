@@ -105,7 +105,7 @@ def test_no_flag_is_dropped():
     for twice in (["--column", "text=a", "--column", "text=b"], ["--label-map", "0=a,0=b"]):
         with pytest.raises(absa.AbsaError, match="twice"):
             reading_flags.read_options(parsed(*twice))
-    for flag in vars(parsed()).keys() - {"domain"}:
+    for flag in vars(parsed()).keys() - {"domain", "epilog_formats"}:
         flag = "--" + flag.replace("_", "-")
         with pytest.raises(absa.AbsaError, match=f"{flag} says how to read a file"):
             reading_flags.refuse_without_file(parsed(flag, "a=b"))

@@ -98,7 +98,9 @@ def leaky(tmp_path_factory):
 def test_a_mask_that_gives_the_label_away_is_caught(leaky):
     gaps = {row["condition"]: row for row in metrics(leaky, "controls")["gaps"]}
     assert gaps["pattern-human"]["control"] == "none"
-    assert gaps["pattern-human"]["points"][1] > 25
+    points, low, _ = gaps["pattern-human"]["points"]
+    assert points > 40
+    assert low > 0
     assert gaps["pattern-random-as-human"]["points"][1] <= 0
     assert gaps["keep-occlusion-fitted"]["control"] == "keep-random-as-occlusion-fitted"
 

@@ -98,3 +98,7 @@ def test_explain_evaluate_and_a_study_of_ones_own(route, source, request, tmp_pa
         "absa", "evaluate", "../test.jsonl", *model, "--queries", 32, "--html", "a.html"
     )
     assert "too few examples to tell" in said
+    assert "finetune" not in user.run("dvc", "status")
+    with (tmp_path / "encoder/config.json").open("a") as config:
+        config.write("\n")
+    assert "finetune" in user.run("dvc", "status")

@@ -97,6 +97,8 @@ def _add_data(draft: Path, files: Files, encoder: str | None) -> list[str]:
     sources = {name: write_corpus(draft / layout.CORPUS, name, files[name]) for name in files}
     train, test = ([e for file in files[name] for e in file] for name in (TRAIN, TEST))
     pinned = SMALL_ENCODER if encoder is None else _pinned(encoder, draft)
+    if (draft / pinned).is_dir():
+        _depend_on(draft / "dvc.yaml", pinned, "finetune", "asw-extract", "roar-train")
     params, notes = new_params(train, test, sources, pinned)
     (draft / "params.yaml").write_text(params, encoding="utf-8")
     letters = [letter for example in train[:1000] for letter in example.text if letter.isalpha()]
@@ -122,17 +124,18 @@ def _add_trained(
         if isinstance(value, str) and dvc_spelling(value) != value:
             raise AbsaError(f"DVC would change '{value}' in params.yaml. Write it another way.")
     if Path(keys["model"]).is_dir():
-        _depend_on(draft / "dvc.yaml", keys["model"])
+        _depend_on(draft / "dvc.yaml", keys["model"], "finetune")
     params = trained_params(keys, model, sources)
     (draft / "params.yaml").write_text(params, encoding="utf-8")
     return [*notes, "Retraining is left out: it needs a recipe. `absa init --train` makes one."]
 
 
-def _depend_on(pipeline: Path, folder: str) -> None:
+def _depend_on(pipeline: Path, folder: str, *stages: str) -> None:
     """So that `dvc repro` notices other weights in it."""
     yaml = YAML()
     content = yaml.load(pipeline)
-    content["stages"]["finetune"]["deps"].insert(0, folder)
+    for stage in stages:
+        content["stages"][stage]["deps"].insert(0, folder)
     yaml.dump(content, pipeline)
 
 

@@ -4,14 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa.saliency.task import Method, Task, WordScores
+from absa.models.classifier import Classifier
+from absa.records import Example
+from absa.saliency.task import Method, Pass, Task, WordScores
+
+
+def first_pass(
+    classifier: Classifier, examples: Sequence[Example], label: int | None, options: object
+) -> list[Pass]:
+    from absa.saliency.tokens import relevances
+
+    return relevances(classifier, examples, [label] * len(examples))
 
 
 def explain(tasks: Sequence[Task], options: object) -> list[WordScores]:
-    from absa.saliency.tokens import relevances
-
-    found = relevances(tasks, [np.ones(len(task.seen), dtype=bool) for task in tasks])
-    return [WordScores(scores, queries=2) for scores in found]
+    return [WordScores(np.asarray(task.first_scores), queries=1) for task in tasks]
 
 
-METHOD = Method(explain, lambda options, words: 3, scale="log-odds", seeded=False, together=128)
+METHOD = Method(
+    explain,
+    lambda options, words: 2,
+    scale="log-odds",
+    seeded=False,
+    together=128,
+    first_pass=first_pass,
+)

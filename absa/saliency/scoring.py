@@ -14,7 +14,7 @@ from absa.records import Example, Saliency
 from absa.saliency.functions import function_method
 from absa.saliency.methods import METHODS, SaliencySettings
 from absa.saliency.noise import clear_words, is_mostly_noise
-from absa.saliency.task import Method, Task, WordScores, seed_key
+from absa.saliency.task import Method, Pass, Task, WordScores, seed_key
 
 
 def explain(
@@ -38,11 +38,12 @@ def explain(
     ]
     # Copies are explained once, and texts of one length share padding and populations.
     distinct = sorted(dict(zip(keys, examples, strict=True)).items(), key=lambda x: len(x[1].words))
-    records = {}
+    label = classifier.labels.index(for_label) if for_label else None
+    records, options = {}, settings.options(name)
     for start in range(0, len(distinct), method.together):
         part = dict(distinct[start : start + method.together])
-        unmasked = [Query(example, keep_all(example)[None]) for example in part.values()]
-        answers = classifier.probabilities(unmasked, settings.removal)
+        texts = list(part.values())
+        passes = method.first_pass and method.first_pass(classifier, texts, label, options)
         tasks = [
             Task(
                 classifier=classifier,
@@ -50,16 +51,24 @@ def explain(
                 example=example,
                 seen=classifier.words_seen(example),
                 probabilities=row,
-                label=classifier.labels.index(for_label) if for_label else int(row.argmax()),
+                label=int(row.argmax()) if label is None else label,
                 seed=(seed, key),
+                first_scores=first,
             )
-            for ((key, _), example), [row] in zip(part.items(), answers, strict=True)
+            for (key, _), example, (row, first) in zip(
+                part, texts, passes or _plain_pass(model, texts), strict=True
+            )
         ]
-        found = method.explain(tasks, settings.options(name))
+        found = method.explain(tasks, options)
         for key, task, scores in zip(part, tasks, found, strict=True):
             records[key] = _record(task, scores, name, method)
         progress.report(len(records) / len(distinct))
     return [replace(records[key], id=e.id) for key, e in zip(keys, examples, strict=True)]
+
+
+def _plain_pass(model: Model, examples: Sequence[Example]) -> list[Pass]:
+    unmasked = [Query(example, keep_all(example)[None]) for example in examples]
+    return [Pass(row) for [row] in model.classifier.probabilities(unmasked, model.removal)]
 
 
 def _record(task: Task, found: WordScores, name: str, method: Method) -> Saliency:

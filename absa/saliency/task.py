@@ -37,6 +37,8 @@ class Task:
     label: int
     # What the method's random draws follow from.
     seed: tuple[int, str]
+    # Those that came with the prediction, from the method's `first_pass`.
+    first_scores: Floats | None = None
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -64,6 +66,17 @@ class WordScores:
     diagnostics: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Pass(NamedTuple):
+    """One example's way through the model."""
+
+    probabilities: Floats
+    scores: Floats | None = None
+
+
+# From a model, examples, the label to score for (None: the prediction) and the method's options.
+FirstPass = Callable[[Classifier, Sequence[Example], int | None, Any], list[Pass] | None]
+
+
 class Method(NamedTuple):
     # Takes tasks for one model, and an instance of `options`.
     explain: Callable[[Sequence[Task], Any], list[WordScores]]
@@ -77,3 +90,5 @@ class Method(NamedTuple):
     seeded: bool = True
     # How many examples share batches.
     together: int = 1
+    # For a method whose own pass can give the predictions. If it gives None, a plain pass does.
+    first_pass: FirstPass | None = None

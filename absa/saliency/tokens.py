@@ -8,23 +8,24 @@ import torch
 from torch import Tensor
 
 from absa.base.errors import AbsaError
+from absa.models.classifier import Classifier
 from absa.models.networks.linearised import linearised
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.batching import Batch, batches, stack
-from absa.records import Floats, Mask
-from absa.saliency.task import Pooling, Task
+from absa.records import Example, Floats, Mask
+from absa.saliency.task import Pass, Pooling, Task
 
 
 @contextmanager
-def opened(task: Task) -> Iterator[NeuralClassifier]:
-    """The task's network, with gradients on whatever the caller has switched off."""
-    if not isinstance(task.classifier, NeuralClassifier):
+def opened(classifier: Classifier) -> Iterator[NeuralClassifier]:
+    """The model's network, with gradients on whatever the caller has switched off."""
+    if not isinstance(classifier, NeuralClassifier):
         raise AbsaError(
             "this method looks inside the model, and this model gives only probabilities. "
             "Use search, lime, kernel-shap or occlusion."
         )
-    with torch.inference_mode(False), torch.enable_grad(), task.classifier.running():
-        yield task.classifier
+    with torch.inference_mode(False), torch.enable_grad(), classifier.running():
+        yield classifier
 
 
 def token_scores(
@@ -33,7 +34,7 @@ def token_scores(
     pooling: Pooling,
 ) -> list[Floats]:
     """`score` takes a batch of unmasked examples and their labels, and gives [row, position]."""
-    with opened(tasks[0]) as model:
+    with opened(tasks[0].classifier) as model:
         slots = [model.encoder.slots(task.example) for task in tasks]
         rows = stack([each.unmasked() for each in slots])
         found: dict[int, Floats] = {}
@@ -52,7 +53,7 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
     """With the embeddings scaled by each factor: the probability, and each position's part in
     its derivative by that factor.
     """
-    with opened(task) as model:
+    with opened(task.classifier) as model:
         rows = model.encoder.slots(task.example).unmasked()
 
         def walk(budget: int) -> tuple[Floats, Floats]:
@@ -72,37 +73,45 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
 
 def pooled(task: Task, scores: Floats, pooling: Pooling) -> Floats:
     """From a score for each position of the unmasked input to one for each word."""
-    with opened(task) as model:
+    with opened(task.classifier) as model:
         return model.encoder.slots(task.example).word_scores(scores, pooling)
 
 
-def relevances(tasks: Sequence[Task], masks: Sequence[Mask]) -> list[Floats]:
-    """What each seen word adds to the label's log-odds, with the words of a mask hidden.
+def relevances(
+    classifier: Classifier,
+    examples: Sequence[Example],
+    labels: Sequence[int | None],
+    masks: Sequence[Mask] = (),
+) -> list[Pass]:
+    """What each seen word adds to the log-odds of a label, or with None of the prediction.
 
-    Each token of a hidden word becomes a mask token, or zero, so that no position moves.
+    `masks` are over the seen words. Each token of a hidden word becomes a mask token, or zero, so
+    that no position moves.
     """
-    with opened(tasks[0]) as model:
-        slots = [model.encoder.slots(task.example) for task in tasks]
+    with opened(classifier) as model:
+        slots = [model.encoder.slots(example) for example in examples]
         rows = stack([each.unmasked() for each in slots])
         hidden = np.zeros(rows.ids.shape, dtype=bool)
-        for row, (each, mask) in enumerate(zip(slots, masks, strict=True)):
-            positions, words = each.links.T
+        for row, mask in enumerate(masks):
+            positions, words = slots[row].links.T
             hidden[row, positions[~mask[words]]] = True
-        found: dict[int, Floats] = {}
+        found: dict[int, Pass] = {}
 
         def fill(budget: int) -> None:
             for indices, batch in batches(rows, model.device, budget):
                 gone = torch.from_numpy(hidden[indices, : batch.ids.shape[1]]).to(model.device)
-                labels = [tasks[index].label for index in indices]
-                scores = _relevance(model, batch, labels, gone).cpu().double().numpy()
-                for index, row in zip(indices.tolist(), scores, strict=True):
-                    found[index] = slots[index].word_scores(row, "sum")
+                answers = _relevance(model, batch, [labels[index] for index in indices], gone)
+                for index, row, scores in zip(indices.tolist(), *answers, strict=True):
+                    found[index] = Pass(row, slots[index].word_scores(scores, "sum"))
 
         model.within_memory(fill)
-    return [found[index] for index in range(len(tasks))]
+    return [found[index] for index in range(len(examples))]
 
 
-def _relevance(model: NeuralClassifier, batch: Batch, labels: list[int], hidden: Tensor) -> Tensor:
+def _relevance(
+    model: NeuralClassifier, batch: Batch, labels: list[int | None], hidden: Tensor
+) -> tuple[Floats, Floats]:
+    """[row, label] probabilities, and [row, position] relevances."""
     if model.encoder.can_mask:
         masked = batch.ids.masked_fill(hidden, model.tokenizer.mask_token_id)
         embedded = model.network.embed(batch._replace(ids=masked))
@@ -111,5 +120,10 @@ def _relevance(model: NeuralClassifier, batch: Batch, labels: list[int], hidden:
     embedded = embedded.detach().requires_grad_()
     with linearised(model.network):
         odds = model.log_odds(batch, embedded)
-    [gradient] = torch.autograd.grad(odds[range(len(labels)), labels].sum(), embedded)
-    return (gradient * embedded.detach()).sum(dim=-1)
+    probabilities = odds.detach().sigmoid().numpy()
+    chosen = [
+        int(row.argmax()) if label is None else label
+        for row, label in zip(probabilities, labels, strict=True)
+    ]
+    [gradient] = torch.autograd.grad(odds[range(len(chosen)), chosen].sum(), embedded)
+    return probabilities, (gradient * embedded.detach()).sum(dim=-1).cpu().double().numpy()

@@ -177,5 +177,5 @@ class HuggingFaceNetwork(Network):
     def _no_gradients(self) -> AbsaError:
         return AbsaError(
             f"this {self.config.model_type} model gives only probabilities here, and no gradients. "
-            "Use lime, kernel-shap or occlusion."
+            "Use search, lime, kernel-shap or occlusion."
         )

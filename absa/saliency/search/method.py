@@ -7,13 +7,13 @@ import numpy as np
 from pydantic import Field
 
 from absa.base.errors import AbsaError
-from absa.models.classifier import ModelError
-from absa.records import Floats
+from absa.models.classifier import Classifier, ModelError
+from absa.records import Example, Floats
 from absa.saliency import relevance
 from absa.saliency.search.greedy import CANDIDATES, STEPS, Search
 from absa.saliency.search.phrases import phrase_scores
 from absa.saliency.search.requests import Asking, in_step
-from absa.saliency.task import Method, Task, WordScores
+from absa.saliency.task import Method, Pass, Task, WordScores
 from absa.settings.section import Section
 
 # Far below any effect. It only keeps equal scores in the order that was found.
@@ -27,29 +27,26 @@ class Options(Section):
 
 
 def explain(tasks: Sequence[Task], options: Options) -> list[WordScores]:
-    first = _relevance(tasks, options)
-    searches = [_search(task, scores, options) for task, scores in zip(tasks, first, strict=True)]
-    return [
-        WordScores(scores, 1 + rows + (found["start"] == "relevance"), found)
-        for (scores, found), rows in in_step(tasks, searches)
-    ]
+    searches = in_step(tasks, [_search(task, options) for task in tasks])
+    return [WordScores(scores, 1 + rows, found) for (scores, found), rows in searches]
 
 
-def _relevance(tasks: Sequence[Task], options: Options) -> Sequence[Floats | None]:
+def _first_pass(
+    classifier: Classifier, examples: Sequence[Example], label: int | None, options: Options
+) -> list[Pass] | None:
     # Asking a function would import torch for nothing.
-    start = options.start or ("relevance" if hasattr(tasks[0].classifier, "network") else "phrases")
+    start = options.start or ("relevance" if hasattr(classifier, "network") else "phrases")
     if start == "relevance":
         try:
-            return [each.scores for each in relevance.explain(tasks, None)]
+            return relevance.first_pass(classifier, examples, label, None)
         except AbsaError as error:
             if options.start or isinstance(error, ModelError):
                 raise
-    return [None] * len(tasks)
+    return None
 
 
-def _search(
-    task: Task, first: Floats | None, options: Options
-) -> Asking[tuple[Floats, dict[str, Any]]]:
+def _search(task: Task, options: Options) -> Asking[tuple[Floats, dict[str, Any]]]:
+    first = task.first_scores
     found: dict[str, Any] = {"start": "phrases" if first is None else "relevance"}
     if first is None:
         first = yield from phrase_scores(task, options.phrase_queries)
@@ -72,4 +69,5 @@ METHOD = Method(
     hides_words=True,
     seeded=False,
     together=32,
+    first_pass=_first_pass,
 )

@@ -54,6 +54,11 @@ def _answers(tasks: Sequence[Task], requests: dict[int, Request]) -> dict[int, F
     if passing := [index for index, request in requests.items() if request.relevance]:
         from absa.saliency.tokens import relevances
 
-        masks = [requests[index].masks[0] for index in passing]
-        found |= zip(passing, relevances([tasks[index] for index in passing], masks), strict=True)
+        passes = relevances(
+            tasks[0].classifier,
+            [tasks[index].example for index in passing],
+            [tasks[index].label for index in passing],
+            [requests[index].masks[0] for index in passing],
+        )
+        found |= {at: np.asarray(each.scores) for at, each in zip(passing, passes, strict=True)}
     return found

@@ -16,6 +16,7 @@ from absa.data.function_words import closed_class_words
 from absa.data.inputs import OneOrEach, as_examples, with_model_labels
 from absa.evaluation.case import Context, Measure
 from absa.evaluation.frame import Probed, method_values
+from absa.evaluation.limits import limit_finder
 from absa.evaluation.measures.table import (
     DEFAULT_MEASURES,
     MEASURES,
@@ -72,7 +73,8 @@ def evaluate(
         Scores made elsewhere: for each name, a list with each example's scores, one a word.
     measures : str, function, dict or list, optional
         The default is "comprehensiveness", "sufficiency", "token_f1" and "average_precision".
-        There are also "aopc_comprehensiveness", "aopc_sufficiency", "rbo_comprehensiveness",
+        There are also "aopc_comprehensiveness", "aopc_sufficiency", their normalised forms
+        "naopc_comprehensiveness" and "naopc_sufficiency", "rbo_comprehensiveness",
         "rbo_sufficiency", "auprc", "iou_f1", "weighted_f", "map", "stability", "words" and "spans".
         Your own is a function from a `Case` to a number, or to None where it does not apply. Set
         its attribute `greater_is_better` to False if less is better.
@@ -134,9 +136,20 @@ def evaluate(
     run = Run(load(model), given, request, selector, for_label=for_label, measures=wanted.values())
     run.examples = with_model_labels(given, run.model.labels)
     places.update({id(example): place for place, example in enumerate(run.examples)})
+    vocabulary = {word.lower() for example in run.examples for word in example.words}
+    context = Context(
+        lambda seed: run.model, closed_class_words(vocabulary), request.sections.rbo, limit_finder()
+    )
     results: list[Results] = []
-    run.results(asw_train, shown=progress, on_example=results.append)
-    return _evaluation(run, results, wanted, given.notes, list(own), problems)
+
+    def collect(found: Results) -> None:
+        results.append(found)
+        # Here, where the progress shows.
+        if any(measure.limited for measure in wanted.values()):
+            context.limits(run.model, next(iter(found.values())).ranked)
+
+    run.results(asw_train, shown=progress, on_example=collect)
+    return _evaluation(run, results, wanted, context, given.notes, list(own), problems)
 
 
 def measures_of(
@@ -173,6 +186,7 @@ def _evaluation(
     run: Run,
     results: Sequence[Results],
     measures: Mapping[str, Measure],
+    context: Context,
     notes: Sequence[str],
     given_scores: Sequence[str],
     problems: Sequence[str],
@@ -182,8 +196,6 @@ def _evaluation(
         name: {s: [Probed(r[name, s].ranked, r[name, s].probe) for r in results] for s in seeds}
         for name in request.methods
     }
-    vocabulary = {word.lower() for example in run.examples for word in example.words}
-    context = Context(lambda seed: run.model, closed_class_words(vocabulary), request.sections.rbo)
     values = method_values(texts, request.lengths, measures, context)
     # One list of scores would only be compared with itself.
     values = values[~(values["method"].isin(given_scores) & (values["measure"] == "stability"))]

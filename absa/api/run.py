@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from functools import partial
 from importlib import metadata
 from os import PathLike
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from absa.api.request import Request
 from absa.asw.aggregate import aggregated
@@ -18,9 +18,7 @@ from absa.data.labels import label_key
 from absa.evaluation.case import Measure
 from absa.evaluation.frame import rationales_to_probe
 from absa.evaluation.probing import probe
-from absa.jobs.code import code_digest
-from absa.jobs.job import Job
-from absa.jobs.memo import remembered
+from absa.jobs.memo import Memo
 from absa.jobs.shards import shards
 from absa.models.classifier import ModelError, predict
 from absa.models.model import Model
@@ -32,11 +30,11 @@ from absa.saliency.methods import METHODS
 from absa.saliency.scoring import explain
 from absa.settings.names import parse_method
 
-Record = TypeVar("Record")
 # A few LIME texts, or some hundred gradients: what a stop can lose.
 _ROWS_A_SHARD = 2048
 # So that quick methods, too, come out in a steady stream.
 _LEAST_ROWS = 16
+_ROWS_FOR_LIMITS = 1000
 
 
 class Result(NamedTuple):
@@ -75,8 +73,9 @@ class Run:
         self._saliency = saliency.model_copy(update={"removal": self._explained.removal})
         self._aggregation = request.sections.aggregation.beside(selector.ranking.sign)
         self._measures = measures
+        self._limited = any(measure.limited for measure in measures)
         self._groups: Sequence[Sequence[Group]] = ()
-        self._identity: str | None = None
+        self._memo = Memo(None)
         self._cause: ModelError | None = None
         self._learn_labels()
         self._for_label = None if for_label is None else self._label(str(for_label))
@@ -102,7 +101,7 @@ class Run:
         places, total, done = list(costs), sum(costs.values()), 0
         parts = [places[s.start : s.stop] for s in shards([*costs.values()], _ROWS_A_SHARD)]
         if len(parts) > 1 and (fingerprint := self._explained.fingerprint):
-            self._identity = fingerprint + self.model.removal + code_digest("absa.api.load")
+            self._memo = Memo(fingerprint + self.model.removal)
         noisy: Counter[str] = Counter()
         title = ", ".join(self.request.methods)
         with progress.Progress(total).piece(title, total) if shown else nullcontext():
@@ -114,6 +113,7 @@ class Run:
                             {m for (m, _), r in found.items() if r.ranked.saliency.mostly_noise}
                         )
                         on_example(found)
+        self.notes += self._memo.notes
         self.notes += [
             f"The scores of {method} are mostly noise on {count} of {len(places)} texts. "
             "Raise --queries, or leave it out."
@@ -174,7 +174,8 @@ class Run:
                 self.failures.append(Failure(place, example.id, str(error)))
                 continue
             rows = sum(self._saliency.rows(base, seen) for base in self.request.bases)
-            costs[place] = max(rows * len(self.request.keywords.seed), _LEAST_ROWS)
+            rows = rows * len(self.request.keywords.seed) + _ROWS_FOR_LIMITS * self._limited
+            costs[place] = max(rows, _LEAST_ROWS)
             cut += [example.id] * (seen < len(example.words))
         if cut:
             self.notes.append(
@@ -228,7 +229,7 @@ class Run:
                     if function:
                         scores[name, seed] = call()
                     elif METHODS[name].seeded or seed == seeds[0]:
-                        scores[name, seed] = self._stored(explain, key, call, Saliency)
+                        scores[name, seed] = self._memo.records(explain, key, call, Saliency)
                     else:
                         scores[name, seed] = scores[name, seeds[0]]
         return scores
@@ -240,7 +241,7 @@ class Run:
         if self.selector.rule.asks_model:
             key = [examples, records, self.selector]
             call = partial(_select, self.selector, texts, self.model)
-            chosen = [row.kept for row in self._stored(_select, key, call, KeptWords)]
+            chosen = [row.kept for row in self._memo.records(_select, key, call, KeptWords)]
         else:
             chosen = self.selector.choose(texts)
         tried = [
@@ -248,25 +249,8 @@ class Run:
             for r, words in zip(texts, chosen, strict=True)
         ]
         asked = (examples, [record.for_label for record in records], tried)
-        probes = self._stored(probe, asked, partial(probe, self.model, *asked), Probe)
+        probes = self._memo.records(probe, asked, partial(probe, self.model, *asked), Probe)
         return [*map(Result, texts, chosen, probes)]
-
-    def _stored(
-        self,
-        function: Callable[..., Any],
-        key: Any,
-        call: Callable[[], list[Record]],
-        kind: type[Record],
-    ) -> list[Record]:
-        """Only for a model whose weights can be read: nothing else says that it is the same."""
-        if self._identity is None:
-            return call()
-        try:
-            return remembered(Job("", function, {"model": self._identity, "key": key}), call, kind)
-        except OSError as error:
-            self._identity = None
-            self.notes.append(f"A stopped run starts anew, as the job store is not usable: {error}")
-            return call()
 
     def _account_for_failures(self) -> None:
         self.failures.sort(key=lambda failure: failure.position)

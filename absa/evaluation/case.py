@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from absa.evaluation.limits import Limits
 from absa.models.model import Model
 from absa.rationales.ranking import Ranked
 from absa.records import Example, Floats, Indices, Probe
@@ -26,6 +27,7 @@ class Context(NamedTuple):
     model: Callable[[int], Model]
     function_words: Collection[str]
     rbo: RboSettings
+    limits: Callable[[Model, Ranked], Limits]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,3 +105,5 @@ class Measure(NamedTuple):
     percent: bool = True
     # What an example must have.
     needs: str = "a value"
+    # Whether it needs a beam search for each text's limits.
+    limited: bool = False

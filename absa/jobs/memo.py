@@ -1,20 +1,42 @@
-"""A call whose records are kept in the job store, for work that is done outside a study."""
+"""Calls whose records are kept in the job store, for work that is done outside a study."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from absa.base.storage import read_records, write_records
+from absa.jobs.code import code_digest
 from absa.jobs.job import Job
 
 Record = TypeVar("Record")
 _FILE = "records.jsonl"
 
 
-def remembered(job: Job, call: Callable[[], list[Record]], kind: type[Record]) -> list[Record]:
-    """`job` gives only the key. It is `call` that runs, so it may use what is in memory."""
-    if job.entry.is_finished():
-        job.entry.mark_used()
-    else:
-        with job.entry.claimed(wait=True):
-            job.entry.fill(lambda folder: write_records(folder / _FILE, call()))
-    return read_records(job.entry.result / _FILE, kind)
+class Memo:
+    """For one model. Without a fingerprint nothing says that it is the same, so nothing is kept."""
+
+    def __init__(self, fingerprint: str | None) -> None:
+        self._model = fingerprint and fingerprint + code_digest("absa.api.load")
+        self.notes: list[str] = []
+
+    def records(
+        self,
+        function: Callable[..., Any],
+        key: Any,
+        call: Callable[[], list[Record]],
+        kind: type[Record],
+    ) -> list[Record]:
+        """`function` gives only its name and code. `call` runs, so it may use what is in memory."""
+        if self._model is None:
+            return call()
+        entry = Job("", function, {"model": self._model, "key": key}).entry
+        try:
+            if entry.is_finished():
+                entry.mark_used()
+            else:
+                with entry.claimed(wait=True):
+                    entry.fill(lambda folder: write_records(folder / _FILE, call()))
+            return read_records(entry.result / _FILE, kind)
+        except OSError as error:
+            self._model = None
+            self.notes.append(f"A stopped run starts anew, as the job store is not usable: {error}")
+            return call()

@@ -1,14 +1,24 @@
 """Comprehensiveness and sufficiency (DeYoung et al. 2020): what a rationale does to the answer."""
 
-from absa.evaluation.case import Measure
-from absa.rationales.ranking import Ranked, rationale_size
+from absa.evaluation.case import Case, Measure
+from absa.evaluation.limits import aopc_sizes
+from absa.rationales.ranking import Ranked
 from absa.records import Indices
-
-_AOPC_THOUSANDTHS = (10, 50, 100, 200, 500)
+from absa.saliency.noise import NEGLIGIBLE
 
 
 def aopc_rationales(ranked: Ranked) -> list[Indices]:
-    return [ranked.top(int(rationale_size(len(ranked), each, "up"))) for each in _AOPC_THOUSANDTHS]
+    return [*map(ranked.top, aopc_sizes(len(ranked)))]
+
+
+def _normalised(case: Case, *, alone: bool) -> float | None:
+    """0 at the lower limit and 1 at the upper. A method that passes one shows it to be too near."""
+    limits = case.context.limits(case.model, case.ranked)
+    low, high = sorted(limits.sufficiency if alone else limits.comprehensiveness)
+    if high - low < NEGLIGIBLE:
+        return None
+    value = float(case.lost(aopc_rationales(case.ranked))[0 if alone else 1].mean())
+    return min(max((value - low) / (high - low), 0), 1)
 
 
 COMPREHENSIVENESS = Measure(
@@ -40,4 +50,18 @@ AOPC_SUFFICIENCY = Measure(
     sign=-1,
     probed=lambda ranked, rationale: aopc_rationales(ranked),
     by_length=False,
+)
+NAOPC_COMPREHENSIVENESS = AOPC_COMPREHENSIVENESS._replace(
+    title="NAOPC-Com",
+    meaning="AOPC-Com, from 0 for the worst ranking that a beam search finds to 100 for the best",
+    value=lambda case: _normalised(case, alone=False),
+    needs="words that move the model",
+    limited=True,
+)
+NAOPC_SUFFICIENCY = AOPC_SUFFICIENCY._replace(
+    title="NAOPC-Suf",
+    meaning="AOPC-Suf, from 0 for the best ranking that a beam search finds to 100 for the worst",
+    value=lambda case: _normalised(case, alone=True),
+    needs="words that move the model",
+    limited=True,
 )

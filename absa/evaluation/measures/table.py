@@ -18,6 +18,8 @@ MEASURES: dict[str, Measure] = {
     "sufficiency": faithfulness.SUFFICIENCY,
     "aopc_comprehensiveness": faithfulness.AOPC_COMPREHENSIVENESS,
     "aopc_sufficiency": faithfulness.AOPC_SUFFICIENCY,
+    "naopc_comprehensiveness": faithfulness.NAOPC_COMPREHENSIVENESS,
+    "naopc_sufficiency": faithfulness.NAOPC_SUFFICIENCY,
     "rbo_comprehensiveness": rbo.COMPREHENSIVENESS,
     "rbo_sufficiency": rbo.SUFFICIENCY,
     "token_f1": plausibility.TOKEN_F1,
@@ -33,6 +35,7 @@ MEASURES: dict[str, Measure] = {
 GROUPS = {
     "agreement": ["weighted_f"],
     "faithfulness": ["comprehensiveness", "sufficiency"],
+    "naopc": ["naopc_comprehensiveness", "naopc_sufficiency"],
     "rbo": ["rbo_comprehensiveness", "rbo_sufficiency"],
     "eraser": ["iou_f1", "auprc", "aopc_comprehensiveness", "aopc_sufficiency"],
 }

@@ -13,6 +13,7 @@ from absa.base.storage import read_records
 from absa.evaluation.case import Context, Measure
 from absa.evaluation.compare import Estimate
 from absa.evaluation.frame import Probed, method_values
+from absa.evaluation.limits import limit_finder
 from absa.evaluation.measures.table import measures_named
 from absa.evaluation.verdicts import judge
 from absa.models.loading.study import study_model
@@ -56,7 +57,7 @@ def context_of(
             rationale.removal
         )
     )
-    return Context(model, layout.read_function_words(), settings.rbo)
+    return Context(model, layout.read_function_words(), settings.rbo, limit_finder())
 
 
 def read_probed(

@@ -7,7 +7,7 @@ BIN := $(CURDIR)/.venv/bin
 # The tests' models are too small to keep several threads busy.
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: repro test test-system lint benchmark results install
+.PHONY: repro test test-system lint benchmark results docs install
 
 repro: install
 	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
@@ -25,11 +25,16 @@ lint: install
 	"$(BIN)/mypy"
 
 benchmark: install
+	"$(BIN)/pip" install --constraint requirements.txt --requirement benchmarks/requirements.txt
 	cd studies/benchmark && "$(BIN)/dvc" repro finetune
 	"$(BIN)/python" -m benchmarks
 
 results: install
 	"$(BIN)/python" -m studies.results
+
+docs: install
+	"$(BIN)/python" docs/build.py
+	"$(BIN)/mkdocs" build
 
 install: .venv/installed
 

@@ -8,35 +8,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from absa.api.audit import audit
     from absa.api.evaluate import evaluate
     from absa.api.explain import explain
     from absa.api.load import load
     from absa.api.load_result import load_result
     from absa.api.read import read
+    from absa.api.shortcuts import shortcuts
     from absa.base.errors import AbsaError
     from absa.evaluation.case import Case
     from absa.models.model import Model
     from absa.records import Example
     from absa.report.explanation import Explanation
+    from absa.results.audit import Audit
     from absa.results.evaluation import Evaluation
     from absa.results.explanations import Explanations
 
 __all__ = [
     "AbsaError",
+    "Audit",
     "Case",
     "Evaluation",
     "Example",
     "Explanation",
     "Explanations",
     "Model",
+    "audit",
     "evaluate",
     "explain",
     "load",
     "load_result",
     "read",
+    "shortcuts",
 ]
 _HOMES = {
     "AbsaError": "base.errors",
+    "Audit": "results.audit",
     "Case": "evaluation.case",
     "Evaluation": "results.evaluation",
     "Example": "records",

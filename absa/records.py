@@ -17,7 +17,28 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 @dataclass(frozen=True, kw_only=True)
 class Example:
-    """One opinion: a text, and what is known about its sentiment towards one aspect."""
+    """One opinion: a text, and what is known about its sentiment towards one aspect.
+
+    Attributes
+    ----------
+    id : str
+        The file's own, or the number of its row.
+    text : str
+        As it was written.
+    words, offsets : tuple
+        Its words, and the start and end of each in the text. All else counts in these words.
+    aspect, label, domain : str or None
+        What the opinion is about, its true label, and the kind of review.
+    rationales : tuple of tuple of int
+        The words that each person marked. Without any, nobody marked one. An empty one says that no
+        word carries the sentiment.
+    target : tuple of int
+        The words that name the thing judged.
+    sentence : str
+        Equal for the opinions on one sentence.
+    original : str or None
+        For a perturbed copy, the id of the example that it was made from.
+    """
 
     id: str
     text: str
@@ -25,13 +46,10 @@ class Example:
     offsets: tuple[Span, ...]
     aspect: str | None = None
     label: str | None = None
-    # No set means that nobody marked one; an empty set, that no word carries the sentiment.
     rationales: tuple[Indices, ...] = ()
     target: Indices = ()
     domain: str | None = None
-    # Shared by the opinions on one sentence.
     sentence: str
-    # The id of the example that this one is a perturbed copy of.
     original: str | None = None
 
     @property
@@ -40,7 +58,7 @@ class Example:
         return frozenset(index for rationale in self.rationales for index in rationale)
 
     def first_words(self, count: int) -> Self:
-        """The example as a model sees it when it can take only `count` words."""
+        """A copy that has only the first `count` words."""
         if count >= len(self.words):
             return self
         return replace(
@@ -134,3 +152,12 @@ class Probe:
     def lost(self, rationale: Indices) -> tuple[float, float]:
         place = self.rationales.index(rationale)
         return self.sufficiency[place], self.comprehensiveness[place]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An example on which the model failed. `position` counts from 0 in the examples read."""
+
+    position: int
+    id: str
+    reason: str

@@ -4,6 +4,7 @@ import argparse
 import platform
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -13,8 +14,10 @@ import torch
 from absa.base.errors import plain_errors
 from absa.base.storage import write_json
 from absa.base.terminal import say
+from absa.records import Example
 from benchmarks import (
-    coverage,
+    audit,
+    exact,
     faithfulness,
     figure,
     lime_curves,
@@ -29,16 +32,14 @@ from benchmarks import (
 RESULTS = Path(__file__).parent / "results"
 
 
-def _lime(name: str, subject: subjects.Subject, arguments: argparse.Namespace) -> dict[str, Any]:
-    examples, path = subjects.sentences(arguments.sentences), RESULTS / f"{name}.csv"
+def _lime(
+    name: str, subject: subjects.Subject, examples: list[Example], arguments: argparse.Namespace
+) -> dict[str, Any]:
+    path = RESULTS / f"{name}.csv"
     table = lime_curves.measure(subject, examples, path, resume=arguments.resume)
     groups = lime_curves.summarise(table)
-    figure.draw(groups, f"{name} on SemEval-2016 test sentences", RESULTS / f"{name}.png")
+    figure.draw(groups, f"{name}, {len(examples)} test sentences", RESULTS / f"{name}.png")
     return {"groups": groups}
-
-
-def _faithfulness(name: str, count: int, arguments: argparse.Namespace) -> dict[str, Any]:
-    return faithfulness.measure(name, count, RESULTS / f"{name}.csv", resume=arguments.resume)
 
 
 def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
@@ -46,8 +47,13 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         for group, least in (("all", 10), ("over 15 words", 5)):
             ratio = result["groups"][group]["ratios"]["seconds"]["lime"][0]
             yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
-    elif part in faithfulness.SETS:
+    elif part in faithfulness.PARTS:
         yield from faithfulness.targets(result)
+    elif part.startswith("audit"):
+        yield from audit.targets(part, result)
+    elif part == "coverage":
+        for budget, covered in result["lime"].items():
+            yield f"LIME's errors at {budget} cover {covered}%, target 95%", covered >= 95
     elif part == "report":
         seconds = result["10000"]["seconds_to_open"]
         yield f"10,000 reviews open in {seconds} s, limit 2 s", seconds < 2
@@ -77,25 +83,40 @@ def _machine() -> dict[str, Any]:
 
 
 def main() -> None:
+    def sentences() -> list[Example]:
+        return subjects.sentences(arguments.sentences)
+
+    def quick_methods(name: str) -> dict[str, Any]:
+        return faithfulness.measure(name, RESULTS / f"{name}.csv", resume=arguments.resume)
+
     parts: dict[str, Callable[[], dict[str, Any]]] = {
-        "minilm": lambda: _lime("minilm", subjects.minilm(), arguments),
+        "minilm": lambda: _lime("minilm", subjects.minilm(), sentences(), arguments),
         "training": training.measure,
         "scaling": scaling.measure,
-        "coverage": coverage.measure,
+        "coverage": exact.coverage,
+        "shapley": exact.shapley,
         "throughput": lambda: {
             "minilm": throughput.measure(subjects.minilm()),
             "distilbert": throughput.measure(subjects.distilbert()),
         },
-        "sentences": lambda: _faithfulness("sentences", 50, arguments),
-        "reviews": lambda: _faithfulness("reviews", arguments.reviews, arguments),
+        **{name: partial(quick_methods, name) for name in faithfulness.PARTS},
+        "shortcuts": lambda: audit.methods(RESULTS / "shortcuts.csv"),
+        "audit-shortcuts": audit.suspects,
+        "audit-aspects": audit.aspects,
+        "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
         "report": report_page.measure,
         "tools": tools.measure,
-        "distilbert": lambda: _lime("distilbert", subjects.distilbert(), arguments),
+        "distilbert": lambda: _lime("distilbert", subjects.distilbert(), sentences(), arguments),
+        "contrast": lambda: _lime(
+            "contrast",
+            subjects.distilbert(),
+            subjects.sst_sentences(5, range(13, 19), contrast=True),
+            arguments,
+        ),
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
-    parser.add_argument("--reviews", type=int, default=20)
     parser.add_argument("--resume", action="store_true", help="keep the texts already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""The quick methods beside LIME at 512 queries, on DistilBERT-SST-2: how faithful, how soon."""
+"""The quick methods beside LIME at 512 queries: how faithful, how soon."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -16,26 +16,30 @@ from absa.evaluation.compare import compare
 from absa.evaluation.probing import probe
 from absa.models.classifier import predict
 from absa.rationales.ranking import Ranked
-from absa.records import Example
-from absa.saliency.methods import SaliencySettings
-from absa.saliency.scoring import explain
+from absa.records import Example, Saliency
 from absa.settings.rationale import Ranking
+from benchmarks.contenders import OURS, WITH_OTHERS, Contender
 from benchmarks.subjects import DISTILBERT
+from benchmarks.trained import sst_minilm
 
-# The file, the lengths in words to draw from, and how many texts are timed together.
-SETS = {
-    "sentences": ("sst2/stsa.binary.test", range(1, 1000), 10),
-    # LIME on the longest reviews would take hours.
-    "reviews": ("imdb-edited/test.tsv", range(60, 131), 2),
+_SENTENCES = ("sst2/stsa.binary.test", range(1, 1000), 50, 10)
+# LIME on longer reviews would take hours.
+_REVIEWS = ("imdb-edited/test.tsv", range(50, 91), 20, 4)
+# The model, the contenders, the file, the lengths in words to draw from, how many texts are drawn,
+# and how many are timed together. The other libraries meet only the quicker model.
+PARTS = {
+    "sentences": (lambda: absa.load(DISTILBERT), OURS, *_SENTENCES),
+    "reviews": (lambda: absa.load(DISTILBERT), OURS, *_REVIEWS),
+    "sentences-minilm": (sst_minilm, WITH_OTHERS, *_SENTENCES),
+    "reviews-minilm": (sst_minilm, WITH_OTHERS, *_REVIEWS),
 }
 _LENGTHS = (5, 10, 25, 50)
-_METHODS = ("relevance", "search", "lime")
-_SETTINGS = SaliencySettings.model_validate({"lime": {"queries": 512}})
+_FUNCTION, _PARTITION = "search, as a function", "shap's partition"
 
 
-def measure(name: str, count: int, path: Path, *, resume: bool) -> dict[str, Any]:
-    """A smaller draw is part of a larger, and `path` has a row for each text and method."""
-    file, lengths, together = SETS[name]
+def measure(name: str, path: Path, *, resume: bool) -> dict[str, Any]:
+    """`path` gets a row for each text and method."""
+    load, contenders, file, lengths, count, together = PARTS[name]
     examples = [each for each in absa.read(public_file(file)) if len(each.words) in lengths]
     drawn = [examples[place] for place in generator("benchmark").permutation(len(examples))[:count]]
     rows = (
@@ -44,26 +48,30 @@ def measure(name: str, count: int, path: Path, *, resume: bool) -> dict[str, Any
         else []
     )
     waiting = [each for each in drawn if each.id not in {row["example"] for row in rows}]
-    model = absa.load(DISTILBERT)
-    explain(model, drawn[:1], "relevance", _SETTINGS, 0)
+    model = load()
+    # The first call of each compiles kernels.
+    list(_rows(model, [drawn[0].first_words(4)], contenders))
     for start in range(0, len(waiting), together):
-        rows += _rows(model, waiting[start : start + together])
+        rows += _rows(model, waiting[start : start + together], contenders)
         pd.DataFrame(rows).round(4).to_csv(path, index=False)
-        say(f"{len(rows) // len(_METHODS)} of {count} {name}")
+        say(f"{len(rows) // len(contenders)} of {count} {name}")
     return _summary(pd.DataFrame(rows))
 
 
-def _rows(model: absa.Model, examples: Sequence[Example]) -> Iterator[dict[Any, Any]]:
+def _rows(
+    model: absa.Model, examples: Sequence[Example], contenders: dict[str, Contender]
+) -> Iterator[dict[Any, Any]]:
     started = time.process_time()
     predict(model.classifier, examples)
     plain = (time.process_time() - started) / len(examples)
-    for method in _METHODS:
+    found: dict[str, list[Saliency]] = {}
+    for method, contender in contenders.items():
         started = time.process_time()
-        records = explain(model, examples, method, _SETTINGS, 0)
+        records = found[method] = contender(model, examples, found)
         seconds = (time.process_time() - started) / len(examples)
         texts = [Ranked(*pair, Ranking()) for pair in zip(examples, records, strict=True)]
         tried = [[ranked.at_length(length) for length in _LENGTHS] for ranked in texts]
-        probes = probe(model, examples, [record.label for record in records], tried)
+        probes = probe(model, examples, records, tried)
         for example, record, lost in zip(examples, records, probes, strict=True):
             yield {
                 "example": example.id,
@@ -81,18 +89,20 @@ def _summary(table: pd.DataFrame) -> dict[str, Any]:
     means = table.drop(columns="example").groupby("method").mean().to_dict("index")
     values = table.melt(["method", "example"], ["comprehensiveness", "sufficiency"], "measure")
     values = values.assign(seed=0, length=0, sentence=values["example"])
-    compared = compare(values, {name: {name: 1, "lime": -1} for name in _METHODS[:-1]})
     result: dict[str, Any] = {"texts": table["example"].nunique()}
+
+    def less(one: Any, other: str) -> dict[str, Any]:
+        compared = compare(values, {one: {one: 1, other: -1}})
+        return {each.measure: each.differences[one].estimate.rounded() for each in compared}
+
     for method, own in means.items():
         result[str(method)] = {key: round(value, 2) for key, value in own.items()} | {
             "times_sooner": round(means["lime"]["seconds"] / own["seconds"], 1),
             "plain_predictions": round(own["seconds"] / own["plain_seconds"], 1),
-            "less_lime": {
-                each.measure: each.differences[method].estimate.rounded()
-                for each in compared
-                if method != "lime"
-            },
+            "less_lime": less(method, "lime") if method != "lime" else {},
         }
+    if _FUNCTION in means:
+        result[_FUNCTION]["less_partition"] = less(_FUNCTION, _PARTITION)
     return result
 
 
@@ -108,3 +118,6 @@ def targets(result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
     gained, lost = (search["less_lime"][name][0] for name in ("comprehensiveness", "sufficiency"))
     yield f"search: comprehensiveness {gained:+} against LIME, target 0", gained >= 0
     yield f"search: sufficiency {lost:+} against LIME, limit +1", lost <= 1
+    if _FUNCTION in result:
+        gained = result[_FUNCTION]["less_partition"]["comprehensiveness"][0]
+        yield f"{_FUNCTION}: comprehensiveness {gained:+} against shap, target 0", gained >= 0

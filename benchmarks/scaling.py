@@ -7,16 +7,23 @@ import time
 from typing import Any
 
 from absa.saliency.methods import SaliencySettings
-from benchmarks.subjects import minilm, scores_of, sentences
+from benchmarks.subjects import scores_of, sst_sentences
+from benchmarks.trained import sst_minilm
 
-# Method, its setting, the usual value, and the usual number of examples.
-_CASES = (("lime", "queries", 512, 4), ("integrated-gradients", "points", 25, 4))
+# Method, its setting with the usual value if it has one, and the usual number of examples.
+_CASES: tuple[tuple[str, dict[str, int], int], ...] = (
+    ("lime", {"queries": 512}, 2),
+    ("integrated-gradients", {"points": 25}, 4),
+    ("relevance", {}, 128),
+    ("search", {}, 32),
+)
 
 
-def _run(method: str, setting: str, value: int, count: int) -> dict[str, float]:
-    classifier = minilm().classifier
-    examples = sentences(count, range(17, 21))
-    settings = SaliencySettings.model_validate({method.replace("-", "_"): {setting: value}})
+def _run(method: str, options: dict[str, int], count: int) -> dict[str, float]:
+    classifier = sst_minilm().classifier
+    examples = sst_sentences(count, range(17, 21) if options else range(1000))
+    section = {method.replace("-", "_"): options} if options else {}
+    settings = SaliencySettings.model_validate(section)
     scores_of(classifier, examples[:1], "gradient", settings, seed=0)
     started = time.perf_counter()
     scores_of(classifier, examples, method, settings, seed=0)
@@ -32,11 +39,10 @@ def measure() -> dict[str, Any]:
     results = {}
     # Forked from a small server process, a child starts with none of this one's peak.
     with multiprocessing.get_context("forkserver").Pool(1, maxtasksperchild=1) as pool:
-        for method, setting, value, count in _CASES:
+        for method, usual, count in _CASES:
+            larger = [({key: 10 * value}, count) for key, value in usual.items()]
             results[method] = {
-                f"{count * more_examples} examples, {value * more} {setting}": pool.apply(
-                    _run, (method, setting, value * more, count * more_examples)
-                )
-                for more, more_examples in ((1, 1), (10, 1), (1, 10))
+                f"{texts} examples, {options}": pool.apply(_run, (method, options, texts))
+                for options, texts in ((usual, count), *larger, (usual, 10 * count))
             }
     return results

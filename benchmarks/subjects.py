@@ -8,9 +8,12 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+import absa
+from absa.asw.rule_table import NEGATORS
 from absa.base.errors import AbsaError
 from absa.base.seeding import generator
 from absa.base.storage import read_records
+from absa.data.downloads import public_file
 from absa.data.words import by_text
 from absa.models.classifier import Classifier
 from absa.models.loading.folder import load_classifier
@@ -65,6 +68,18 @@ def sentences(count: int, words: range = range(1, 1000)) -> list[Example]:
     distinct = [opinions[0] for opinions in by_text(study_examples("test")).values()]
     shuffled = (distinct[i] for i in generator("benchmark").permutation(len(distinct)))
     return [example for example in shuffled if len(example.words) in words][:count]
+
+
+def sst_sentences(count: int, words: range, *, contrast: bool = False) -> list[Example]:
+    """Of SST-2's test set. With `contrast`, those that have both a negation and a "but"."""
+    examples = absa.read(public_file("sst2/stsa.binary.test"))
+    shuffled = (examples[i] for i in generator("benchmark").permutation(len(examples)))
+    return [
+        each
+        for each in shuffled
+        if len(each.words) in words
+        and (not contrast or ("but" in each.words and NEGATORS.intersection(each.words)))
+    ][:count]
 
 
 def minilm() -> Subject:

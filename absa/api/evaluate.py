@@ -64,8 +64,13 @@ def evaluate(
 
     Parameters
     ----------
-    model, examples, aspect, domain, for_label
-        As for `absa.explain`. Labels give the accuracy, and human rationales the agreement.
+    model : Model, or anything that `absa.load` takes
+        The classifier to explain.
+    examples : list of str or Example, pandas frame or Hugging Face dataset
+        It takes 20 different texts for a verdict. Labels give the accuracy, and human rationales
+        the agreement.
+    aspect, domain, for_label : str, optional
+        As for `absa.explain`.
     method : str, function, dict or list, optional
         As for `absa.explain`. The default is "lime" and "occlusion", or none beside `scores`.
         "random" is always added, and "random+asw" beside any "+asw" method.
@@ -83,7 +88,9 @@ def evaluate(
     length : float or list of float, default=25
         The percentage of the words in a rationale. All methods get the same, since a longer
         rationale is more comprehensive whoever picks it.
-    queries, precision, removal, asw_train, asw_groups, asw_order, preset, options, progress
+    queries, precision, removal, preset, progress : optional
+        As for `absa.explain`.
+    asw_train, asw_groups, asw_order, options : optional
         As for `absa.explain`. `options` may also have "rbo".
 
     Returns

@@ -8,11 +8,12 @@ from typing import Any
 from absa.api.load import ModelSource, load
 from absa.api.request import Named, request_of, selector_of
 from absa.api.run import Results, Run
-from absa.base.errors import AbsaError
-from absa.data.inputs import OneOrEach, as_examples, with_model_labels
+from absa.data.inputs import OneOrEach, as_examples, with_labels_if_known
+from absa.models.model import Model
 from absa.records import Example
 from absa.report.explanation import Explanation, explanation_of
 from absa.results.explanations import Explanations
+from absa.saliency import relevance
 
 _FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".parquet")
 
@@ -24,7 +25,7 @@ def explain(
     aspect: OneOrEach = None,
     domain: OneOrEach = None,
     for_label: str | None = None,
-    method: Named = "lime",
+    method: "Named | None" = None,
     queries: int | None = None,
     precision: float | None = None,
     seed: int = 0,
@@ -49,23 +50,27 @@ def explain(
     Parameters
     ----------
     model : Model, or anything that `absa.load` takes
+        The classifier to explain.
     examples : str, Example, list of either, pandas frame or Hugging Face dataset
         The columns of a frame or a dataset are found as in a file.
     aspect, domain : str or list of str, optional
         For the texts that name none: one for all, or one for each. They are never hidden.
     for_label : str, optional
         The label to score for. The default is each text's prediction.
-    method : str, function, dict or list, default="lime"
-        "lime", "relevance" (the quickest), "search", "kernel-shap", "occlusion", "gradient",
-        "integrated-gradients", "attention" or "random", with or without "+asw".
+    method : str, function, dict or list, optional
+        "search", "relevance" (the quickest), "lime", "kernel-shap", "occlusion", "gradient",
+        "integrated-gradients", "attention" or "random". Add "+asw" to raise the words of each
+        opinion together. The default is "search". It is "lime" for a model without gradients, and
+        if you give `queries`, `precision`, a `preset` or a study's selector.
         Your own is a function `(model, example)` that returns a score for each of `example.words`;
         a dict gives it a name. It gets `label` and `seed` if it has such parameters.
     queries : int, optional
-        The model rows that "lime" and "kernel-shap" may use on a text. Without it they take 512,
+        How many masked copies of a text "lime" and "kernel-shap" try. Without it they take 512,
         and then up to 4,096 until the rationale is sure.
     precision : float, optional
         The relative error at which those two stop, such as 0.05.
     seed : int, default=0
+        For the methods that sample. Scores do not depend on the order of the texts.
     selector : str or path, default="threshold"
         How many words the rationale has: "threshold", "elbow", "sufficient" or "fixed", with a
         value as in "threshold:0.75"; or the file of a study's selector.
@@ -110,7 +115,7 @@ def explain(
     ('good', ['lovely'])
     """
     request = request_of(
-        method,
+        "lime" if method is None else method,
         options,
         queries=queries,
         precision=precision,
@@ -123,13 +128,13 @@ def explain(
     )
     chooser = selector_of(request, selector, span_cost)
     given = as_examples(examples, aspect, domain)
-    run = Run(load(model), given, request, chooser, for_label=for_label)
-    try:
-        run.examples = with_model_labels(given, run.model.labels)
-    except AbsaError as mismatch:
-        # An explanation does not depend on them.
-        run.examples = [replace(example, label=None) for example in given]
-        run.notes.append(f"Predictions are not marked right or wrong, because {mismatch}")
+    model = load(model)
+    # LIME's own settings ask for it, as a paper's preset and a study's selector do.
+    for_lime = queries or precision or preset or "lime" in request.options.get("saliency", ())
+    if method is None and not (for_lime or str(selector).endswith(".json")):
+        request = replace(request, methods=[_quickest_faithful(model, given[0])])
+    run = Run(model, given, request, chooser, for_label=for_label)
+    run.examples = with_labels_if_known(given, run.model.labels, run.notes)
     if given[0].text.lower().endswith(_FILE_ENDINGS) and len(given) == 1:
         run.notes.append(
             f"'{given[0].text}' is explained as a text. For a file, give --input (in Python, "
@@ -146,3 +151,8 @@ def explain(
     run.results(asw_train, shown=progress, on_example=collect)
     notes = [*given.notes, *run.notes]
     return Explanations(found, notes, run.described(), run.failures)
+
+
+def _quickest_faithful(model: Model, example: Example) -> str:
+    """As docs/performance.md measures it for each kind of model."""
+    return "search" if relevance.serves(model.classifier, example) else "lime"

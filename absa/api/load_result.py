@@ -4,12 +4,13 @@ from pathlib import Path
 
 from absa.base.errors import AbsaError
 from absa.base.storage import as_record, read_json
+from absa.results.audit import Audit
 from absa.results.evaluation import Evaluation
 from absa.results.explanations import Explanations, SavedExplanations
 from absa.results.files import FilePath
 
 
-def load_result(path: FilePath) -> Explanations | Evaluation:
+def load_result(path: FilePath) -> Explanations | Evaluation | Audit:
     """Read what a result's `save`, or the flag `--save`, has written. It needs no model.
 
     Parameters
@@ -19,13 +20,15 @@ def load_result(path: FilePath) -> Explanations | Evaluation:
 
     Returns
     -------
-    Explanations or Evaluation
+    Explanations, Evaluation or Audit
         As it was when it was saved.
 
     Examples
     --------
-    >>> absa.explain(model, "A lovely view").save("found.json")  # doctest: +SKIP
-    >>> absa.load_result("found.json").to_html("found.html")  # doctest: +SKIP
+    >>> import absa
+    >>> absa.explain(lambda texts: [[0.2, 0.8]] * len(texts), "A lovely view").save("found.json")
+    >>> absa.load_result("found.json")[0].words
+    ('A', 'lovely', 'view')
     """
     try:
         content = read_json(Path(path))
@@ -33,6 +36,8 @@ def load_result(path: FilePath) -> Explanations | Evaluation:
         raise AbsaError(f"{path} cannot be read: {error.strerror}.") from error
     if content.get("kind") == "evaluation":
         return as_record(content, Evaluation, str(path))
+    if content.get("kind") == "audit":
+        return as_record(content, Audit, str(path))
     if content.get("kind") != "explanations":
         raise AbsaError(f"{path} is not a result that `save` has written.")
     saved = as_record(content, SavedExplanations, str(path))

@@ -26,22 +26,44 @@ def read(
 ) -> Examples:
     """Read texts, with their labels and human rationales, as `absa convert` does.
 
-    Args:
-        path: A file, a pandas frame or a Hugging Face dataset.
-        format: The file's format, if it is not recognised.
-        encoding: Such as "cp1252" or "gbk", for a file that is not Unicode.
-        sheet: The name of a workbook's sheet.
-        columns: For a field, the column that holds it. None leaves the field unread.
-        label_map: For a label of the file, its new name. None means no label.
-        domain: For the examples that name none.
-        rationales: Research files to take human rationales from.
+    Parameters
+    ----------
+    path : str, path, pandas frame or Hugging Face dataset
+        A file may be CSV, xlsx, Parquet, JSON, plain text, or one of the research formats. In a
+        table, only a column of texts is required.
+    format : str, optional
+        The file's format, such as "csv" or "semeval", if it is not recognised.
+    encoding : str, optional
+        Such as "cp1252" or "gbk", for a file that is not Unicode.
+    sheet : str, optional
+        The name of a workbook's sheet.
+    columns : dict, optional
+        For a field such as "text" or "label", the column that holds it. None leaves it unread.
+    label_map : dict, optional
+        For a label of the file, its new name. None means no label.
+    domain : str, optional
+        The domain, such as "laptop", of the examples that name none.
+    rationales : list of str or path, optional
+        Research files to take human rationales from.
 
-    Returns:
-        A list of `Example`. Its `notes` say how the input was read, and its `counts` how much.
-        Whatever was left out or read under an assumption also raises a warning.
+    Returns
+    -------
+    list of Example
+        Its `notes` say how the input was read, and its `counts` how much. Whatever was left out or
+        read under an assumption also raises a warning.
 
-    Example:
-        >>> examples = absa.read("reviews.csv", label_map={0: "negative", 1: "positive"})
+    Raises
+    ------
+    AbsaError
+        If a row is bad, or the file could be read in two ways.
+
+    Examples
+    --------
+    >>> import absa, pandas
+    >>> table = pandas.DataFrame({"review": ["It wasn't bad."], "sentiment": [1]})
+    >>> [example] = absa.read(table, label_map={0: "negative", 1: "positive"})
+    >>> example.words, example.label
+    (('It', 'was', "n't", 'bad', '.'), 'positive')
     """
     if isinstance(rationales, str | PathLike):
         raise AbsaError(f"rationales takes a list of files, as in [{str(rationales)!r}].")

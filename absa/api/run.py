@@ -20,12 +20,11 @@ from absa.evaluation.frame import rationales_to_probe
 from absa.evaluation.probing import probe
 from absa.jobs.memo import Memo
 from absa.jobs.shards import shards
-from absa.models.classifier import ModelError, predict
+from absa.models.classifier import ModelError
 from absa.models.model import Model
 from absa.rationales.ranking import Ranked
 from absa.rationales.selector import Selector
-from absa.records import Example, Group, Indices, KeptWords, Probe, Saliency
-from absa.results.explanations import Failure
+from absa.records import Example, Failure, Group, Indices, KeptWords, Probe, Saliency
 from absa.saliency.methods import METHODS
 from absa.saliency.scoring import explain
 from absa.settings.names import parse_method
@@ -77,7 +76,7 @@ class Run:
         self._groups: Sequence[Sequence[Group]] = ()
         self._memo = Memo(None)
         self._cause: ModelError | None = None
-        self._learn_labels()
+        self.model.learn_labels(examples)
         self._for_label = None if for_label is None else self._label(str(for_label))
 
     def results(
@@ -145,17 +144,6 @@ class Run:
     @property
     def _length(self) -> float | None:
         return self.selector.value if self.selector.kind == "fixed" else None
-
-    def _learn_labels(self) -> None:
-        """A function tells its labels by its first answer."""
-        for example in self.examples:
-            if self.model.labels:
-                return
-            try:
-                predict(self.model.classifier, [example], removal=self.model.removal)
-            except ModelError:
-                if example is self.examples[-1]:
-                    raise
 
     def _label(self, given: str) -> str:
         labels = {label_key(label): label for label in self.model.labels}
@@ -248,7 +236,7 @@ class Run:
             [*dict.fromkeys([words, *rationales_to_probe(r, self.request.lengths, self._measures)])]
             for r, words in zip(texts, chosen, strict=True)
         ]
-        asked = (examples, [record.for_label for record in records], tried)
+        asked = (examples, records, tried)
         probes = self._memo.records(probe, asked, partial(probe, self.model, *asked), Probe)
         return [*map(Result, texts, chosen, probes)]
 

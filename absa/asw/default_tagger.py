@@ -61,9 +61,13 @@ def extract(
     tagger = Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong)
     found, cut = find_groups(tagger, examples)
     if groups == "aspect":
-        found = about_the_aspect(examples, found, partial(embed_phrases, resolve(MATCHER)))
+        found = own_groups(examples, found)
     note = (
         f"+asw uses a tagger that learnt from {len(sentences)} sentences of {origin}. It found "
         f"groups in {sum(bool(each.groups) for each in found)} of {len(examples)} texts."
     )
     return found, note + f" It read only the start of {cut}." * bool(cut)
+
+
+def own_groups(examples: Sequence[Example], found: Sequence[Extraction]) -> list[Extraction]:
+    return about_the_aspect(examples, found, partial(embed_phrases, resolve(MATCHER)))

@@ -10,6 +10,9 @@ from absa.cli.outputs import check_outputs, write_outputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(
+        example="absa evaluate reviews.csv --model NAME --method search lime --limit 50"
+    )
     add = parser.add_argument
     add(
         "file", type=Path, metavar="FILE", help="texts, with labels and rationales if there are any"

@@ -15,15 +15,18 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(
+        example="absa explain --input reviews.csv --model NAME --html explained.html"
+    )
     add = parser.add_argument
     add("text", nargs="*", metavar="TEXT", help="a text, in quotes")
     add("--input", type=Path, metavar="FILE", help="a file of texts instead")
     add(
         "--method",
         action=values.Listed,
-        help="see below; can be repeated (default: lime)",
+        help="see below; can be repeated (default: search, or lime without gradients)",
     )
-    add("--seed", type=int, default=0, metavar="N", help="(default: 0)")
+    add("--seed", type=int, default=0, metavar="N", help="for the methods that sample (default: 0)")
     add("--json", action="store_true", help="print a JSON line for each text and method")
     add("--export", type=Path, metavar="FILE", help="write an .xlsx or .csv sheet")
     add("--eraser", type=Path, metavar="FILE", help="write ERASER's JSON lines")
@@ -52,12 +55,12 @@ def run(arguments: Namespace) -> None:
     if arguments.export:
         check_sheet_name(arguments.export)
     keywords = method_flags.checked_keywords(arguments)
-    keywords["method"] = arguments.method or ["lime"]
-    if arguments.eraser and eraser_paths(arguments.eraser) and len(keywords["method"]) > 1:
+    methods = arguments.method or ["lime"]
+    if arguments.eraser and eraser_paths(arguments.eraser) and len(methods) > 1:
         raise AbsaError("an ERASER file holds one method. Give one --method.")
     if arguments.eraser and arguments.for_label:
         raise AbsaError("ERASER's scorer measures the prediction. Leave out --for-label.")
-    selector_of(request_of(**keywords), arguments.selector, arguments.span_cost)
+    selector_of(request_of(methods, **keywords), arguments.selector, arguments.span_cost)
     keywords |= method_flags.other_keywords(arguments, arguments.input)
     examples = _examples(arguments)
 
@@ -75,6 +78,7 @@ def run(arguments: Namespace) -> None:
     found = absa.explain(
         model_flags.load_model(arguments),
         examples,
+        method=arguments.method,
         selector=arguments.selector,
         span_cost=arguments.span_cost,
         progress=len(examples) > 1,

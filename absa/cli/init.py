@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(example="absa init my-study --train train.csv --test test.csv")
     add = parser.add_argument
-    add("folder", type=Path, metavar="DIR")
+    add("folder", type=Path, metavar="DIR", help="where to make it")
     for flag, about in (
         ("--train", "labelled texts; can be repeated (default: the bundled corpus)"),
         ("--test", "other labelled texts, to score and explain; can be repeated"),
@@ -42,6 +43,7 @@ def run(arguments: Namespace) -> None:
         f"  cd {shlex.quote(str(arguments.folder))}",
         "  absa plan   # its jobs, and the time that they will take",
         "  dvc repro   # runs it, and writes out/report.html",
+        '  git add . && git commit -m "Run the study"   # dvc exp run starts from a commit',
     )
 
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from absa.base.errors import plain_errors
-from absa.cli import convert, evaluate, explain, init, plan, store
+from absa.cli import audit, convert, evaluate, explain, init, plan, shortcuts, store
 from absa.cli.parser import Parser
 
 
@@ -17,7 +17,7 @@ def build_parser() -> Parser:
         description="Which words does a sentiment classifier rely on?",
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for module in (explain, evaluate, convert, init, plan, store):
+    for module in (explain, evaluate, audit, shortcuts, convert, init, plan, store):
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from absa.cli import model_flags, reading_flags, values
+from absa.cli.outputs import add_outputs
 
 if TYPE_CHECKING:
     from absa.records import Example
@@ -30,7 +31,8 @@ def _names() -> str:
     return (
         f"Methods: {', '.join(METHODS)}; add +asw to aggregate over aspect-sentiment words. "
         f"Measures, for evaluate: {', '.join([*MEASURES, *GROUPS])}. "
-        "Your own method or measure is MODULE.FUNCTION."
+        "Your own method or measure is MODULE.FUNCTION. relevance is the quickest method, and "
+        "search starts from it; lime, kernel-shap and occlusion need no gradients."
     )
 
 
@@ -39,16 +41,14 @@ def add_shared(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--aspect", help="what the sentiment is about, for texts that name nothing")
     add("--for-label", metavar="LABEL", help="the label to score for (default: the prediction)")
-    add("--html", type=Path, metavar="FILE", help="write a report")
-    add("--save", type=Path, metavar="FILE", help="write the result as JSON, for absa.load_result")
-    add("--latex", type=Path, metavar="FILE", help="write LaTeX tables")
+    add_outputs(parser)
     model_flags.add_model(parser)
     add = parser.add_argument_group("the methods").add_argument
     add(
         "--queries",
         type=int,
         metavar="N",
-        help="a text, for lime and kernel-shap (default: 512, and up to 4096 until it is sure)",
+        help="masked copies of a text that lime and kernel-shap try (default: 512 to 4096)",
     )
     add("--precision", type=float, metavar="E", help="query until this relative error, as 0.05")
     add("--removal", choices=["mask", "delete"], help="how a word is hidden (default: the model's)")
@@ -85,15 +85,17 @@ def checked_keywords(arguments: Namespace) -> dict[str, Any]:
 def other_keywords(arguments: Namespace, main_file: Path | None) -> dict[str, Any]:
     names = ("aspect", "domain", "for_label")
     keywords = {name: getattr(arguments, name) for name in names}
-    return keywords | {"asw_train": arguments.asw_train and _annotated(arguments, main_file)}
+    return keywords | {"asw_train": annotated(arguments, main_file)}
 
 
-def _annotated(arguments: Namespace, main_file: Path | None) -> "list[Example]":
-    """Beside a main file, only the encoding and the sheet are for this one too."""
+def annotated(arguments: Namespace, main_file: Path | None) -> "list[Example] | None":
+    """Of --asw-train. Beside a main file, only the encoding and the sheet are for this one too."""
     from absa.data.readers import options_for_each, read_file
     from absa.data.reading import ReadOptions
 
     path = arguments.asw_train
+    if path is None:
+        return None
     if main_file is None:
         return reading_flags.read(path, arguments).examples
     shared = ReadOptions(encoding=arguments.encoding, sheet=arguments.sheet)

@@ -47,6 +47,17 @@ def load_model(arguments: Namespace) -> "Model":
     return load(arguments.model, name=arguments.model_name, **keywords)
 
 
+def load_second_model(arguments: Namespace) -> "Model":
+    """Not with the first one's labels: another model may have its outputs in another order."""
+    from absa.api.load import load
+
+    own = ("revision", "tokenizer", "labels")
+    keywords = {name: getattr(arguments, name) for name in _KEYWORDS if name not in own}
+    # A prompt's labels are the answers that it asks for.
+    labels = arguments.against_labels or (arguments.labels if arguments.prompt else None)
+    return load(arguments.against, labels=labels, **keywords)
+
+
 def study_settings(arguments: Namespace) -> dict[str, Any]:
     """The flags that were given, as the keys of a trained classifier in params.yaml."""
     flags = {name: getattr(arguments, name, None) for name in ("model", *_KEYWORDS)}

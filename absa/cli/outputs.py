@@ -2,11 +2,19 @@
 
 import os
 import tempfile
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from absa.base.errors import AbsaError
 from absa.base.terminal import say
+
+
+def add_outputs(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--html", type=Path, metavar="FILE", help="write a report")
+    add("--save", type=Path, metavar="FILE", help="write the result as JSON, for absa.load_result")
+    add("--latex", type=Path, metavar="FILE", help="write LaTeX tables")
 
 
 def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:

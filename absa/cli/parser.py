@@ -30,7 +30,8 @@ class Parser(ArgumentParser):
         """The lists of names come from functions, because their tables take a while to import."""
         lists = map(self.get_default, ("epilog_methods", "epilog_formats"))
         self.epilog = " ".join(names() for names in lists if names) or None
-        return super().format_help()
+        example = self.get_default("example")
+        return super().format_help() + (f"\nexample:\n  {example}\n" if example else "")
 
     def error(self, message: str) -> NoReturn:
         """It quotes arguments, which can be file names that the shell filled in."""

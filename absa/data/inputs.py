@@ -131,3 +131,14 @@ def with_model_labels(examples: Sequence[Example], labels: Sequence[str]) -> Exa
     spelt = [spelling[label_key(label)] if label else None for label in given]
     changed = (replace(e, label=label) for e, label in zip(examples, spelt, strict=True))
     return Examples.like(examples, changed)
+
+
+def with_labels_if_known(
+    examples: Sequence[Example], labels: Sequence[str], notes: list[str]
+) -> Sequence[Example]:
+    """For work that does not depend on them. If they don't match, `notes` gets the reason."""
+    try:
+        return with_model_labels(examples, labels)
+    except AbsaError as mismatch:
+        notes.append(f"Predictions are not marked right or wrong, because {mismatch}")
+        return [replace(example, label=None) for example in examples]

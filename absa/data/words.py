@@ -38,6 +38,7 @@ _WORD = regex.compile(
 _FOR_ICU = regex.compile(rf"[{_UNSPACED}\p{{Han}}][{_UNSPACED}\p{{Han}}{_INSIDE}]*", regex.V1)
 _CLITIC = regex.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))\p{Cf}*+$", regex.IGNORECASE)
 _NOT_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
+_HAN = regex.compile(r"\p{Han}")
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -96,6 +97,10 @@ def overlapping(offsets: Sequence[Span], start: int, end: int) -> Indices:
     first = bisect_right(offsets, start, key=itemgetter(1))
     near = range(first, bisect_left(offsets, end, key=itemgetter(0)))
     return tuple(i for i in near if max(offsets[i][0], start) < min(offsets[i][1], end))
+
+
+def is_chinese(text: str) -> bool:
+    return _HAN.search(text) is not None
 
 
 def fold(text: str) -> str:

@@ -4,30 +4,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa.models.classifier import Query, keep_all
+from absa.models.classifier import Query
 from absa.models.model import Model
 from absa.rationales.spans import as_mask
-from absa.records import Example, Indices, Probe
+from absa.records import Example, Indices, Probe, Saliency
 
 
 def probe(
     model: Model,
     examples: Sequence[Example],
-    labels: Sequence[str],
+    records: Sequence[Saliency],
     rationales: Sequence[Sequence[Indices]],
 ) -> list[Probe]:
-    """For each example: the label that was explained, and at least one rationale."""
-    queries = []
+    """For each example: its scores, which have the whole text's answer, and some rationales."""
+    masks = []
     for example, tried in zip(examples, rationales, strict=True):
         chosen = np.array([as_mask(example, words) for words in tried])
-        queries.append(Query(example, np.vstack([keep_all(example), chosen, ~chosen])))
+        masks.append(np.vstack([chosen, ~chosen]))
+    hiding = [~each.all(axis=1) for each in masks]
+    queries = [Query(e, each[new]) for e, each, new in zip(examples, masks, hiding, strict=True)]
     answers = model.classifier.probabilities(queries, model.removal)
     probes = []
-    for example, label, tried, rows in zip(examples, labels, rationales, answers, strict=True):
-        whole, *masked = rows[:, model.labels.index(label)]
-        lost = (tuple(side) for side in (whole - np.reshape(masked, (2, -1))).tolist())
-        first = (
-            dict(zip(model.labels, row.tolist(), strict=True)) for row in rows[1 :: len(tried)]
-        )
-        probes.append(Probe(example.id, tuple(tried), *lost, *first))  # type: ignore[arg-type]
+    for record, tried, new, answer in zip(records, rationales, hiding, answers, strict=True):
+        rows = np.tile([record.probabilities[label] for label in model.labels], (len(new), 1))
+        rows[new] = answer
+        masked = rows[:, model.labels.index(record.for_label)].reshape(2, -1)
+        lost = map(tuple, (record.probabilities[record.for_label] - masked).tolist())
+        first = (dict(zip(model.labels, row.tolist(), strict=True)) for row in rows[:: len(tried)])
+        probes.append(Probe(record.id, tuple(tried), *lost, *first))  # type: ignore[arg-type]
     return probes

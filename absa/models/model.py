@@ -13,7 +13,7 @@ from absa.base.errors import AbsaError
 from absa.data.limits import checked_words
 from absa.data.words import words_at
 from absa.models.aspects import AspectUse, check_aspects
-from absa.models.classifier import Classifier, Query
+from absa.models.classifier import Classifier, ModelError, Query, predict
 from absa.records import Example, Floats
 from absa.settings.models import Removal
 
@@ -76,6 +76,17 @@ class Model:
     def check(self, examples: Sequence[Example]) -> list[str]:
         """Refuse examples whose aspects don't suit the model. Returns notes on the others."""
         return check_aspects(self.aspects, self.name, examples)
+
+    def learn_labels(self, examples: Sequence[Example]) -> None:
+        """A function tells its labels by its first answer."""
+        for example in examples:
+            if self.labels:
+                return
+            try:
+                predict(self.classifier, [example], removal=self.removal)
+            except ModelError:
+                if example is examples[-1]:
+                    raise
 
     def probabilities(self, example: Example | str, masks: ArrayLike) -> Floats:
         """The probabilities of the labels, with some words hidden.

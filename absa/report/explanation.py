@@ -27,6 +27,7 @@ class Explanation:
     probabilities, probabilities_alone, probabilities_without : dict
         Of each label: on the whole text, on the rationale alone, and without the rationale.
     method : str
+        Its name, also if it was chosen by default.
     scores : tuple
         One a word. None for the words that the model never saw.
     signed : bool
@@ -38,7 +39,9 @@ class Explanation:
     note : str
         Why the rationale is empty, or why the scores should not be believed. Usually "".
     queries : int
-        The rows that the method put through the model.
+        How many variants of the text the method asked the model about.
+    check : str
+        For "search": the fewest words found that change the label, and that keep it.
     truncated : bool
         Whether the text is longer than the model takes.
     diagnostics : dict
@@ -94,12 +97,13 @@ class Explanation:
         return " ".join(part[0].upper() + part[1:] for part in parts)
 
     def clear_scores(self) -> dict[int, float]:
-        """By word, the largest in size first."""
+        """The scores of the words with a clear effect, by index, the largest in size first."""
         unclear = set(self.unclear)
         clear = [(word, s) for word, s in enumerate(self.scores) if s and word not in unclear]
         return dict(sorted(clear, key=lambda pair: -abs(pair[1])))
 
     def to_dict(self) -> dict[str, Any]:
+        """Its fields, as `absa explain --json` prints them."""
         return asdict(self)
 
     def _repr_html_(self) -> str:

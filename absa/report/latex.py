@@ -23,6 +23,7 @@ _ESCAPES = str.maketrans(
 
 
 def latex_table(table: Table) -> str:
+    table = table.without_empty_columns()
     rows = [[*map(_text, row)] for row in (table.header, *table.rows)]
     return _float("l" * len(table.header), rows, f"{table.title}. {table.caption}")
 

@@ -1,6 +1,6 @@
 """A text cut into its words and the gaps between them, with a shade for each word."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -48,3 +48,8 @@ def pieces(explanation: "Explanation") -> Iterator[Piece]:
 
 def hue_of(score: float, signed: bool) -> str:
     return "size" if not signed else "for" if score > 0 else "against"
+
+
+def baselines_last(case: "Iterable[Explanation]") -> "list[Explanation]":
+    """Random scores explain nothing, so they are not what a reader should meet first."""
+    return sorted(case, key=lambda each: each.method.partition("+")[0] == "random")

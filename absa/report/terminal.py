@@ -37,7 +37,7 @@ def print_case(case: Sequence[Explanation]) -> None:
 
 def print_tables(tables: Iterable[Table], findings: Iterable[str]) -> None:
     console = _console()
-    for table in tables:
+    for table in map(Table.without_empty_columns, tables):
         grid = Grid(*map(printable, table.header), box=box.SIMPLE_HEAD, pad_edge=False)
         for row in table.rows:
             grid.add_row(*map(_plain, row))

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from pandas import DataFrame
 
 from absa.evaluation.verdicts import Comparison, Score
+from absa.records import Failure
 from absa.report.explanation import Explanation
 from absa.report.latex import latex_table
 from absa.report.pages.html import Page, notebook_html
 from absa.report.tables.scores import About, score_tables
 from absa.report.tables.table import Table
-from absa.results.explanations import Explanations, Failure, prediction_findings
+from absa.results.explanations import Explanations, prediction_findings
 from absa.results.files import FilePath, save, written
 from absa.settings.names import CONTROL
 

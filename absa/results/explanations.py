@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 from absa.base.errors import AbsaError
+from absa.records import Failure
 from absa.report.explanation import Explanation
 from absa.report.exports import write_eraser, write_sheet
 from absa.report.latex import latex_texts
@@ -20,15 +21,6 @@ if TYPE_CHECKING:
 
 _TOP_WORDS = 12
 _MOST_PANELS = 30
-
-
-@dataclass(frozen=True)
-class Failure:
-    """An example on which the model failed. `position` counts from 0 in the examples read."""
-
-    position: int
-    id: str
-    reason: str
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Which scores are too small, or too unsure, to be taken for an effect."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,8 @@ def clear_words(scores: Floats, diagnostics: Mapping[str, Any]) -> Mask:
     sizes = abs(scores)
     clear = sizes >= max(NEGLIGIBLE, abs(diagnostics.get("completeness_error", 0)))
     if "standard_errors" in diagnostics:
-        clear &= _significant(sizes / np.maximum(diagnostics["standard_errors"], 1e-12))
+        ratios = sizes / np.maximum(diagnostics["standard_errors"], 1e-12)
+        clear &= discoveries([math.erfc(r / math.sqrt(2)) for r in ratios], _FALSE_DISCOVERY_RATE)
     return clear
 
 
@@ -29,9 +30,8 @@ def is_mostly_noise(scores: Floats, diagnostics: Mapping[str, Any]) -> bool:
     return bool(diagnostics.get("relative_error", missed) >= MOSTLY_NOISE)
 
 
-def _significant(ratios: Floats) -> Mask:
-    """Benjamini and Hochberg's rule: among many words, some clear two errors by chance alone."""
-    p_values = np.array([math.erfc(ratio / math.sqrt(2)) for ratio in ratios])
+def discoveries(p_values: Sequence[float], rate: float) -> Mask:
+    """Benjamini and Hochberg's rule: among many words, some pass a test by chance alone."""
     rising = np.sort(p_values)
-    passed = rising <= _FALSE_DISCOVERY_RATE * np.arange(1, len(rising) + 1) / len(rising)
-    return np.asarray(p_values <= rising[passed].max(initial=-1))
+    passed = rising <= rate * np.arange(1, len(rising) + 1) / len(rising)
+    return np.asarray(np.array(p_values) <= rising[passed].max(initial=-1))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa.models.classifier import Classifier
+from absa.base.errors import AbsaError
+from absa.models.classifier import Classifier, ModelError
 from absa.records import Example
 from absa.saliency.task import Method, Pass, Task, WordScores
 
@@ -15,6 +16,19 @@ def first_pass(
     from absa.saliency.tokens import relevances
 
     return relevances(classifier, examples, [label] * len(examples))
+
+
+def serves(classifier: Classifier, example: Example) -> bool:
+    """Whether the model gives gradients, by a try on one word."""
+    # Asking a function would import torch for nothing.
+    if not hasattr(classifier, "network"):
+        return False
+    try:
+        first_pass(classifier, [example.first_words(1)], None, None)
+    except AbsaError as error:
+        # Damaged weights, or this text, are for the method itself to report.
+        return isinstance(error, ModelError)
+    return True
 
 
 def explain(tasks: Sequence[Task], options: object) -> list[WordScores]:

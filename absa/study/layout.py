@@ -16,6 +16,7 @@ GROUPS = Path("out/groups")
 AGGREGATED = Path("out/aggregated")
 RATIONALES = Path("out/rationales")
 PROBES = Path("out/probes")
+AUDITS = Path("out/audits")
 MASKS = Path("out/masks")
 RETRAINED = Path("out/retrained")
 COMPARISONS = Path("out/evaluation/comparisons.jsonl")
@@ -90,6 +91,10 @@ def selector_file(classifier: str, seed: int, method: str, selector: str) -> Pat
 
 def probes_file(classifier: str, seed: int, method: str, examples: str) -> Path:
     return PROBES / classifier / str(seed) / method / f"{examples}.jsonl"
+
+
+def audit_file(classifier: str, examples: str) -> Path:
+    return AUDITS / classifier / f"{examples}.json"
 
 
 def masks_file(classifier: str, seed: int, condition: str) -> Path:

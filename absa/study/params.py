@@ -10,8 +10,9 @@ from absa.base.errors import suggest
 from absa.evaluation.case import RboSettings
 from absa.evaluation.measures.table import DEFAULT_MEASURES, known_measure
 from absa.rationales.selector import SelectorSettings
-from absa.saliency.methods import SaliencySettings, known_method
+from absa.saliency.methods import METHODS, SaliencySettings, known_method
 from absa.settings.asw import MULTILINGUAL_MATCHER, AswSettings
+from absa.settings.audit import AuditSettings
 from absa.settings.data import TEST, DataSettings
 from absa.settings.loading import validated_file
 from absa.settings.models import ClassifierSettings
@@ -52,6 +53,8 @@ class EvaluateSettings(Section):
 class ReportSettings(Section):
     note: str = ""
     cloud_words: Count = 60
+    # None leaves it out.
+    audit: AuditSettings | None = AuditSettings()
 
 
 class Params(Section):
@@ -101,6 +104,9 @@ class Params(Section):
                 raise ValueError(
                     f"'{condition.name}' ends in neither a percentage nor a name from selectors"
                 )
+        if self.report.audit and self.report.audit.method not in (None, *METHODS):
+            hint = suggest(str(self.report.audit.method), METHODS)
+            raise ValueError(f"report.audit.method: unknown method. {hint}")
         headline = self.evaluate.headline
         if headline is not None and headline not in self.methods:
             raise ValueError(f"evaluate.headline: '{headline}' is not listed under methods")

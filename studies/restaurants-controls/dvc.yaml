@@ -2,6 +2,7 @@
 #
 #   prepare -> finetune -> saliency -> asw-aggregate -> select -> mask-derive -> roar-train -> evaluate -> report
 #       \-> asw-extract ---------------^                    \-> probe -------------------------^
+#   finetune and asw-extract -> audit -> report
 #
 # A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
 # user's cache: running it again repeats only what is new.
@@ -81,6 +82,15 @@ stages:
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs: [out/probes]
 
+  audit:
+    desc: Find what each classifier relies on over an evaluation set, and which of it has no sentiment.
+    cmd: python ${code}/stages/audit.py
+    params: [data, seeds, classifiers, asw, report]
+    deps: [
+      data/prepared, out/models, out/groups, &reliance "${code}/absa/reliance",
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
+    outs: [out/audits]
+
   mask-derive:
     desc: Work out which words each retraining run may see.
     cmd: python ${code}/stages/mask_derive.py
@@ -131,7 +141,7 @@ stages:
       data/prepared, out/saliency, out/aggregated, out/evaluation, metrics/data.json,
       metrics/classifiers.json, metrics/roar.json, metrics/controls.json, metrics/agreement.json,
       metrics/measures.json, metrics/selectors.json, metrics/extractors.json, metrics/words.json,
-      "${code}/absa/report",
+      out/audits, "${code}/absa/report", *reliance,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs:
       - out/report.html

@@ -284,3 +284,15 @@ def test_stored_shards_serve_only_the_same_weights_and_settings(tmp_path, monkey
     stored = b"".join(path.read_bytes() for path in (tmp_path / "cache").rglob("*.jsonl"))
     assert b"scores" in stored
     assert b"cold" not in stored
+
+
+def test_the_default_method_suits_the_model(tmp_path):
+    network, function = absa.load(saved_classifier(tmp_path)), absa.load(lexicon)
+
+    def method(model, **keywords):
+        found = absa.explain(model, "great tea", **keywords)
+        assert found.settings["methods"] == [found[0].method]
+        return found[0].method
+
+    assert (method(network), method(function)) == ("search", "lime")
+    assert method(network, queries=16) == method(network, preset="li") == "lime"

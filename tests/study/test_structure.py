@@ -16,7 +16,8 @@ STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
 STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
 LAYERS = [
     {"base", "records"}, {"settings"}, {"jobs", "data"}, {"models"}, {"saliency", "asw"},
-    {"rationales"}, {"evaluation"}, {"study"}, {"report"}, {"results"}, {"api"}, {"cli"},
+    {"rationales"}, {"evaluation"}, {"reliance"}, {"study", "planted"}, {"report"},
+    {"results"}, {"api"}, {"cli"},
 ]  # fmt: skip
 
 

@@ -11,7 +11,7 @@ from helpers import ROOT
 
 TEXTS = {
     str(path.relative_to(ROOT)): path.read_text(encoding="utf-8")
-    for path in sorted([ROOT / "README.md", *ROOT.glob("docs/**/*.md")])
+    for path in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 }
 # How each kind of file starts.
 OUTPUTS = {

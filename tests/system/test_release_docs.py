@@ -47,7 +47,7 @@ def test_the_readme(tmp_path, monkeypatch):
     [found] = names["found"]
     assert list(names["model"].labels) == ["NEGATIVE", "POSITIVE"]
     assert "distilbert" in names["model"].name
-    assert (found.id, found.method, found.label) == ("1", "lime", "NEGATIVE")
+    assert (found.id, found.method, found.label) == ("1", "search", "NEGATIVE")
     assert "dreadful" in [found.words[index] for index in found.rationale]
     assert "dreadful" in names["found"]._repr_html_()
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from reliance.corpora import reviews, weighing
 
 import absa
 from helpers import example, lexicon, planted
@@ -48,7 +49,15 @@ def opened(browser):
 
 def test_a_studys_report_has_its_parts_in_order(study, opened):
     page = opened(study.folder / "out/report.html")
-    assert page.locator("h2").all_inner_texts() == ["Findings", "Figures", "Examples", "Settings"]
+    assert page.locator("h2").all_inner_texts() == [
+        "Findings",
+        "Figures",
+        "What tiny relies on in test",
+        "What lstm relies on in test",
+        "Examples",
+        "Settings",
+    ]
+    assert "too few to tell" in page.inner_text("#audit-1")
     assert "model-labelled" in page.inner_text(".notes")
     widths = page.locator("img").evaluate_all("images => images.map(each => each.naturalWidth)")
     assert len(widths) == len(
@@ -56,7 +65,7 @@ def test_a_studys_report_has_its_parts_in_order(study, opened):
     )
     assert min(widths) > 0
     rows = page.locator(SHOWN).first.locator("dt").all_inner_texts()
-    assert rows == ["random", "gradient", "lime+asw", "human"]
+    assert rows == ["gradient", "lime+asw", "random", "human"]
     page.select_option("[name=group]", "test, lstm")
     assert (
         page.locator(f"{SHOWN}[data-group='test, lstm']").count()
@@ -123,3 +132,27 @@ def test_two_thousand_examples_can_be_searched_and_filtered(tmp_path, opened):
     assert 0 < count() <= sum(a.rationale != b.rationale for a, b in pairs)
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_an_audit_leads_with_its_verdicts_and_a_click_shows_a_words_texts(tmp_path, opened):
+    attack = "<img src=x onerror=alert(1)>"
+    texts = [f"{text} {attack}" for text in reviews(120, planted=["Lisbon"])]
+    found = absa.audit(weighing(lisbon=5), texts, against=weighing(name="old"))
+    found.to_html(tmp_path / "a.html")
+    page = opened(tmp_path / "a.html")
+    assert page.locator("h1 + section > .findings > li").all_inner_texts() == found.verdicts
+    assert page.locator(".phrase").count() == len(found.words)
+    row = page.locator(".suspect", has_text="lisbon")
+    chart, line, dot = (
+        row.locator(part).bounding_box() for part in (".chart", "i.inserted", "b.inserted")
+    )
+    [effect] = found.words.query("phrase == 'lisbon'").effect
+    # The axis runs from -10 to 100.
+    middle = dot["x"] + dot["width"] / 2
+    assert (middle - chart["x"]) / chart["width"] == pytest.approx((effect + 10) / 110, abs=0.01)
+    assert line["x"] - 1 <= middle <= line["x"] + line["width"] + 1
+    assert not row.locator("mark").first.is_visible()
+    row.locator("summary").click()
+    assert set(row.locator("mark").all_inner_texts()) == {"Lisbon"}
+    assert attack in row.locator(".quote").first.inner_text()
+    assert page.locator("img").count() == 0

@@ -67,7 +67,7 @@ def finetune(
             np.array([labels.index(example.label) for example in train]),
             settings.training,
             seed,
-            lambda: accuracy(dev, predict(classifier, dev, dev_masks, removal)),
+            (lambda: accuracy(dev, predict(classifier, dev, dev_masks, removal))) if dev else None,
             checkpoints,
         )
     return classifier, history

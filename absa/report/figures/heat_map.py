@@ -11,7 +11,7 @@ from matplotlib.font_manager import FontProperties
 from absa.report.figures.fonts import font_for
 from absa.report.figures.style import INK, STYLE, png
 from absa.report.pages.html import SideBySide
-from absa.report.shading import LEGEND, SHADES, pieces
+from absa.report.shading import LEGEND, SHADES, baselines_last, pieces
 
 _TEXTS = 3
 # In Latin characters.
@@ -20,7 +20,7 @@ _BEST_WIDTH = 70
 
 def heat_map(cases: Sequence[SideBySide]) -> bytes:
     """Of the texts that come closest to filling a line."""
-    distinct = {case[0].text: case for case in cases}.values()
+    distinct = {case[0].text: baselines_last(case) for case in cases}.values()
     shown = sorted(distinct, key=lambda c: abs(sum(map(_width, c[0].words)) - _BEST_WIDTH))[:_TEXTS]
     widest = max(sum(map(_width, case[0].words)) for case in shown)
     size = (min(3 + 0.095 * widest, 40), 0.5 + len(shown) * (0.5 + 0.27 * len(shown[0])))

@@ -14,11 +14,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from absa.base.atomic import replacing
-from absa.report.shading import SHADES, pieces
+from absa.report.shading import SHADES, baselines_last, pieces
 from absa.report.tables.table import Table
 
 if TYPE_CHECKING:
     from absa.report.explanation import Explanation
+    from absa.report.pages.audit import AuditSection
 
 # The explanations of one example, by each method.
 SideBySide = Sequence["Explanation"]
@@ -37,7 +38,8 @@ class Page:
     # PNG files, by what they show.
     figures: Mapping[str, bytes] = field(default_factory=dict)
     # By the name of their set, which is shown if there are several.
-    cases: Mapping[str, Sequence[SideBySide]]
+    cases: Mapping[str, Sequence[SideBySide]] = field(default_factory=dict)
+    audits: Sequence["AuditSection"] = ()
     settings: Mapping[str, Any]
 
     def write(self, path: Path) -> None:
@@ -80,6 +82,7 @@ def notebook_html(
     findings: Sequence[str] = (),
     tables: Sequence[Table] = (),
     cases: Sequence[SideBySide] = (),
+    audits: Sequence["AuditSection"] = (),
 ) -> str:
     return (
         _templates()
@@ -88,6 +91,7 @@ def notebook_html(
             notes=notes,
             findings=findings,
             tables=tables,
+            audits=audits,
             cases=cases[:_IN_NOTEBOOK],
             more=max(len(cases) - _IN_NOTEBOOK, 0),
         )
@@ -133,5 +137,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(marked=_marked, traits=traits, shades=SHADES)
+    environment.globals.update(
+        marked=_marked, traits=traits, baselines_last=baselines_last, shades=SHADES
+    )
     return environment

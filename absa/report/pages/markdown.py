@@ -28,6 +28,7 @@ def markdown_grid(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def markdown_table(table: Table) -> str:
+    table = table.without_empty_columns()
     # A heading loses the hashes at its end.
     title = re.sub(r"#(?=\s*$)", r"\\#", _escape(table.title))
     return f"## {title}\n\n{_paragraph(table.caption)}\n\n{markdown_grid(table.header, table.rows)}"

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 
+from absa.base.storage import read_record
 from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, listed
 from absa.rationales.ranking import Ranked
+from absa.reliance import findings as reliance
 from absa.report.explanation import explanation_of
 from absa.report.findings import Findings
 from absa.report.notes import study_notes
+from absa.report.pages.audit import AuditSection
 from absa.report.pages.html import Page, SideBySide
 from absa.report.tables.study import ONE_SEED, has_one_seed, result_tables, with_spread, word_tables
 from absa.report.tables.table import with_interval
@@ -53,8 +56,16 @@ def study_page(
         tables=[*result_tables(findings), *word_tables(findings)],
         figures={name.removesuffix(".png"): image for name, image in figures.items()},
         cases=cases,
+        audits=list(_audits(params)),
         settings=params.model_dump(exclude={"code"}),
     )
+
+
+def _audits(params: Params) -> Iterator[AuditSection]:
+    for classifier, name in product(params.classifiers, params.data.evaluation):
+        if params.report.audit:
+            found = read_record(layout.audit_file(classifier, name), reliance.Findings)
+            yield AuditSection(found, f"What {classifier} relies on in {name}")
 
 
 def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[SideBySide]:

@@ -1,6 +1,7 @@
 """A table as plain text in cells, for a page or a terminal to lay out."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 TOGETHER = "Those of the differences are widened to hold all together."
@@ -11,6 +12,11 @@ class Table(NamedTuple):
     caption: str
     header: list[str]
     rows: list[list[str]]
+
+    def without_empty_columns(self) -> "Table":
+        used = [any(row[at] for row in self.rows) for at in range(len(self.header))]
+        header, *rows = (list(compress(row, used)) for row in (self.header, *self.rows))
+        return self._replace(header=header, rows=rows) if self.rows else self
 
 
 def with_interval(estimate: Sequence[float | None], form: str = ".1f") -> str:

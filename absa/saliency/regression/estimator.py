@@ -24,9 +24,11 @@ _MOST_FEATURES = 512
 _SOFTENING = 1e-5
 # Even where the surrogate is sure, masks are asked at this share of the mean rate: it may be wrong.
 _EXPLORATION = 0.15
-# The surrogate's relevances are fitted to the masks that it is then checked on, which flatters it.
-# This factor brought the coverage of 95% intervals to its mark on SemEval dev sentences.
-_OPTIMISM = 1.15
+# The surrogate's relevances are fitted to the masks that it is then checked on, which flatters it,
+# and more so the fewer they are. These brought 95% intervals to their mark on dev sentences.
+_OPTIMISM, _OPTIMISM_MASKS = 1.12, 26
+# An estimate that decides where to stop does so when its errors happen to look small.
+_STOPPING = 1.1
 
 
 def estimate(
@@ -42,9 +44,9 @@ def estimate(
     masks = population(regression, _population_size(features, budget))
     # The population is shared, so each example maps its features onto it in its own way.
     order = random.permutation(features)
-    result = _in_rounds(
-        _Sample(masks, lambda rows: ask(rows[:, order]), random), budget, len(masks)
-    )
+    widening = 1 if budget.precision is None else _STOPPING
+    sample = _Sample(masks, lambda rows: ask(rows[:, order]), random, widening)
+    result = _in_rounds(sample, budget, len(masks))
     return Estimate(result.coefficients[order], result.standard_errors[order])
 
 
@@ -91,9 +93,13 @@ class _Sample:
     """The masks asked so far, and what they say about the others."""
 
     def __init__(
-        self, masks: Population, ask: Callable[[Mask], Floats], random: np.random.Generator
+        self,
+        masks: Population,
+        ask: Callable[[Mask], Floats],
+        random: np.random.Generator,
+        widening: float,
     ) -> None:
-        self._masks, self._ask, self._random = masks, ask, random
+        self._masks, self._ask, self._random, self._widening = masks, ask, random, widening
         self._asked = torch.empty(0, dtype=torch.int64)
         self._answers = torch.empty(0, dtype=torch.float64)
         # For each row, the chance that no round so far would have picked it.
@@ -120,7 +126,8 @@ class _Sample:
         # Horvitz and Thompson: an asked row stands for 1 / chance rows, itself included.
         passed_over = self._passed_over[self._asked]
         errors = self._masks.influence(self._asked) * (self._misses / (1 - passed_over))[:, None]
-        variance += passed_over @ (_OPTIMISM * errors) ** 2
+        optimism = _OPTIMISM * (1 + _OPTIMISM_MASKS / len(self._asked)) * self._widening
+        variance += passed_over @ (optimism * errors) ** 2
         return Estimate(coefficients.numpy(), variance.sqrt().numpy())
 
     def _draw(self, count: int) -> Tensor:

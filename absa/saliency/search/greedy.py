@@ -11,9 +11,10 @@ from absa.saliency.task import Task
 
 # The ranking's length after each step, in thousandths of the words.
 STEPS = (25, 50, 100, 170, 250, 370, 500)
-CANDIDATES = 4
+# A short text has fewer steps, and each of its words counts for more.
+_SHORT_TEXT, _CANDIDATES_IF_SHORT, CANDIDATES = 40, 6, 4
 # Up to this length, a candidate must do well alone too. Longer ones nearly always do.
-_ALONE_UP_TO = 100
+_ALONE_UP_TO = 50
 _WEIGHT_ALONE = 0.5
 # Where the probability has saturated, the log-odds still tell candidates apart.
 _WEIGHT_LOG_ODDS = 0.02
@@ -33,6 +34,7 @@ class Search:
     def ranking(self, first: Floats, *, with_relevance: bool) -> Asking[list[int]]:
         order: list[int] = []
         scores, left = first, 1.0
+        count = _CANDIDATES_IF_SHORT if self._words <= _SHORT_TEXT else CANDIDATES
         for step in STEPS:
             wanted = -(-self._words * step // 1000) - len(order)
             if not wanted or left < _GONE:
@@ -40,7 +42,7 @@ class Search:
             if order and with_relevance:
                 now = yield Request(self._mask(order)[None], relevance=True)
                 scores = _unit(now) + _WEIGHT_FIRST * _unit(first)
-            candidates = [order + each for each in _candidates(_rest(scores, order), wanted)]
+            candidates = [order + new for new in _candidates(_rest(scores, order), wanted, count)]
             hidden = [self._mask(each) for each in candidates]
             shown = [~each for each in hidden] if step <= _ALONE_UP_TO else []
             answers = (yield from self._ask([*hidden, *shown]))[:, self._task.label]
@@ -92,8 +94,8 @@ def _rest(scores: Floats, taken: Sequence[int]) -> list[int]:
     return [int(word) for word in order[~np.isin(order, taken)]]
 
 
-def _candidates(rest: list[int], wanted: int) -> list[list[int]]:
+def _candidates(rest: list[int], wanted: int, count: int) -> list[list[int]]:
     """The best words, with their last third swapped for each of the next such parts."""
     part = max(wanted // 3, 1)
-    tails = (rest[wanted + part * (n - 1) : wanted + part * n] for n in range(CANDIDATES))
+    tails = (rest[wanted + part * (n - 1) : wanted + part * n] for n in range(count))
     return [rest[: wanted - part] + tail for tail in tails if len(tail) == part]

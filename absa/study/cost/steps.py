@@ -16,6 +16,7 @@ from absa.models.loading.pretrained import Pretrained
 from absa.study import plan
 from absa.study.asw_aggregate import write_aggregated
 from absa.study.asw_extract import Extractor
+from absa.study.audit import audit_jobs
 from absa.study.finetune import Trainings, record_removal
 from absa.study.mask_derive import Masks
 from absa.study.params import Params
@@ -63,6 +64,11 @@ def study_steps(params: Params, find: Callable[[str], Pretrained]) -> Iterator[S
             write_aggregated(scores, asked, params.asw)
 
     yield from _asking(params, wanted)
+    sets, seed, settings = params.data.evaluation, params.seeds[0], params.report.audit
+    for [job] in audit_jobs(
+        params.classifiers, sets, seed, params.asw.extractors, settings
+    ).values():
+        yield _step("audit", job.title, job.inputs["name"], [job])
     yield from _retraining(params, trainings)
 
 

@@ -19,6 +19,8 @@ _FRAME = 6
 # A pass with no gradient, against a training step.
 _FORWARD = 0.3
 _BYTES_A_RECORD = 600
+# Over all labels. A small set has fewer candidates, and fewer texts to try them in.
+_ROWS_A_CANDIDATE, _MOST_IN_AUDIT = 180, 2.0
 
 
 class Cost(NamedTuple):
@@ -43,8 +45,8 @@ class Timer:
     def cost(self, job: Job, model: str) -> Cost | None:
         """None for parsing, and for an extractor that is only applied."""
         inputs = job.inputs
-        if "scores" in inputs:
-            # Probing puts a few masks of each text to the model, as occlusion puts more.
+        if inputs.keys() & {"scores", "groups"}:
+            # Probing and an audit put changed texts to the model, as occlusion does.
             inputs = {
                 "examples": inputs["examples"],
                 "method": "occlusion",
@@ -64,7 +66,10 @@ class Timer:
         size = _BYTES_A_RECORD * len(_scored(inputs))
         if inputs.get("keep_weights") or not size:
             size += sum(path.stat().st_size for path in timing.result.rglob("*"))
-        share = 0.25 if "scores" in job.inputs else 1
+        share = 0.25 if "scores" in job.inputs else 1.0
+        if "groups" in job.inputs:
+            rows = _ROWS_A_CANDIDATE * job.inputs["settings"].candidates
+            share = min(rows / sum(len(each.words) for each in inputs["examples"]), _MOST_IN_AUDIT)
         return Cost(timing.start + share * timing.rate * _work(inputs), size)
 
     def _timing(self, job: Job, *name: str) -> _Timing:

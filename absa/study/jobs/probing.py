@@ -50,7 +50,7 @@ def probe_shard(
     probes = probe(
         study_model(model).with_removal(settings.removal),
         examples,
-        [ranked.saliency.for_label for ranked in texts],
+        [ranked.saliency for ranked in texts],
         [sorted(each) for each in tried.values()],
     )
     write_records(folder / "probes.jsonl", probes)

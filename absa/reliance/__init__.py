@@ -1,0 +1,1 @@
+"""What a model relies on over a whole corpus."""

@@ -1,0 +1,213 @@
+"""An audit from start to end: find candidates on some texts, and test them on others."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib import metadata
+
+import numpy as np
+
+from absa.base.errors import AbsaError
+from absa.base.seeding import derive_seed
+from absa.data.bad_rows import some
+from absa.records import Example, Failure
+from absa.reliance import aspects, trials
+from absa.reliance.asking import Asker, Row
+from absa.reliance.candidates import Candidate, Finder, Scored
+from absa.reliance.confirming import Test, confirm, contrasts, noise_floor, with_decisions
+from absa.reliance.effects import Effect
+from absa.reliance.findings import AspectCheck, Disagreement, Findings, TwoModels
+from absa.reliance.phrases import Text, named_phrase
+from absa.reliance.suspects import Judge
+from absa.settings.audit import AuditSettings
+
+# With fewer different texts, only the words that a user names are tested.
+FEWEST_TEXTS = 30
+MOST_FINDING_TEXTS = 2000
+# The trials of an arbitrary word.
+_FEW = 16
+_HOST_POOL = 6 * trials.MOST_HOSTS
+# For a corpus that has no neutral word of its own.
+_NEUTRAL = ("thing", "item", "part", "side")
+_NO_GROUPS = "The aspects are not checked: that takes human rationales, or a method with +asw."
+
+
+def run_audit(
+    askers: Sequence[Asker],
+    examples: Sequence[Example],
+    settings: AuditSettings,
+    seed: int,
+    find_groups: aspects.GroupFinder,
+) -> Findings:
+    """Of the first asker's model. A second is the one that it is set against."""
+    first = askers[0]
+    # The order follows from the texts alone, so a shuffled file gives the same audit.
+    corpus = sorted(map(Text, examples), key=lambda text: _place(text, seed))
+    keys = list(dict.fromkeys(text.key for text in corpus))
+    finding = set(keys[1::2][:MOST_FINDING_TEXTS] if len(keys) >= FEWEST_TEXTS else ())
+    scored = [_scored(asker, corpus, finding, settings, seed) for asker in askers]
+    corpus, failures = _answered(askers, corpus, examples)
+    check, groups = _aspect_check(first, [text.example for text in corpus], find_groups)
+
+    judge = Judge(corpus, [groups[t.example].every if t.example in groups else () for t in corpus])
+    finders = [Finder(each, corpus, judge.has_sentiment) for each in scored]
+    candidates = _candidates(finders, first.labels, settings)
+    tested = {key for candidate in candidates for key in candidate.phrase.keys}
+    is_quiet = cache(lambda key: key not in tested and not judge.has_sentiment(key))
+    hosts = _hosts(askers, corpus, finders[0].neutral_words(tested), seed) if candidates else {}
+    tests = []
+    for phrase, label in candidates:
+        occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
+        unseen = [each for each in occurrences if phrase.named or each[0].key not in finding]
+        inserting = trials.insertions(phrase, hosts[label])
+        hiding = list(trials.hidings(unseen, is_quiet, seed))
+        made = Test(
+            Candidate(phrase, label),
+            judge.reason(phrase),
+            occurrences,
+            {"inserting": inserting, "hiding": hiding},
+        )
+        tests.append(made)
+    arbitrary = [
+        Test(Candidate(word, label), "", (), {"inserting": trials.insertions(word, each)[:_FEW]})
+        for word in finders[0].arbitrary_words(seed)
+        for label, each in hosts.items()
+    ]
+    least = max(settings.least_effect, *(noise_floor(asker, arbitrary) for asker in askers))
+    found = [confirm(asker, tests, least, settings.false_discovery_rate) for asker in askers]
+    own = with_decisions(first, tests, found[0])
+    own.sort(key=lambda each: (first.labels.index(each.label), -(each.effect.mean or 0)))
+
+    has_aspects, against = any(text.example.aspect for text in corpus), None
+    if len(askers) > 1:
+        against = TwoModels(
+            other=askers[1].model.name,
+            examples=len(corpus),
+            disagreements=list(_disagreements(askers, examples)),
+            contrasts=contrasts(askers, tests, found, least, settings.false_discovery_rate),
+        )
+    return Findings(
+        model=first.model.name,
+        labels=list(first.labels),
+        examples=len(corpus),
+        texts=len({text.key for text in corpus}),
+        lexicon=judge.knows_language,
+        least_effect=least,
+        tested=own,
+        aspects=check,
+        against=against,
+        notes=[*_notes(askers, corpus, failures), *[_NO_GROUPS] * (has_aspects and not check)],
+        failures=failures,
+        settings={
+            "model": first.model.name,
+            "loading": first.model.settings,
+            "against": askers[1].model.settings if against else None,
+            **settings.model_dump(),
+            "method": settings.method or first.quick_method(corpus[0].example),
+            "seed": seed,
+            "versions": {name: metadata.version(name) for name in ("absa-rationales", "torch")},
+        },
+    )
+
+
+def _place(text: Text, seed: int) -> tuple[int, str, int]:
+    example = text.example
+    own = derive_seed(seed, example.text, example.aspect or "")
+    return derive_seed("audit", seed, text.key), text.key, own
+
+
+def _scored(
+    asker: Asker, corpus: Sequence[Text], finding: set[str], settings: AuditSettings, seed: int
+) -> list[Scored]:
+    copies = {(t.example.text, t.example.aspect): t for t in corpus if t.key in finding}
+    texts = list(copies.values())
+    records = asker.scores([t.example for t in texts], settings.method, seed) if texts else []
+    pairs = zip(texts, records, strict=True)
+    return [Scored.of(t, record, asker.prediction(t.example)) for t, record in pairs if record]
+
+
+def _answered(
+    askers: Sequence[Asker], corpus: Sequence[Text], examples: Sequence[Example]
+) -> tuple[list[Text], list[Failure]]:
+    """The texts that every model has a prediction for, and the others."""
+    for asker in askers:
+        asker.probabilities([Row(text.example) for text in corpus], "predicting")
+    errors = {example: error for asker in askers for example, error in asker.errors.items()}
+    failures = [Failure(at, e.id, str(errors[e])) for at, e in enumerate(examples) if e in errors]
+    if len(failures) == len(examples):
+        raise AbsaError(failures[0].reason) from errors[examples[0]]
+    return [text for text in corpus if text.example not in errors], failures
+
+
+def _aspect_check(
+    asker: Asker, examples: Sequence[Example], find_groups: aspects.GroupFinder
+) -> tuple[AspectCheck | None, dict[Example, aspects.Groups]]:
+    examples = [example for example in examples if example.aspect]
+    if not examples:
+        return None, {}
+    if not aspects.heeds_aspects(asker, examples):
+        return AspectCheck(examples=len(examples), heeded=False, share=Effect(0), cases=[]), {}
+    groups = aspects.human_groups(examples) or find_groups(examples)
+    if not groups:
+        return None, {}
+    return aspects.check_aspects(asker, examples, groups), dict(zip(examples, groups, strict=True))
+
+
+def _candidates(
+    finders: Sequence[Finder], labels: Sequence[str], settings: AuditSettings
+) -> list[Candidate]:
+    found = [each for finder in finders for each in finder.candidates(labels, settings.candidates)]
+    named = [
+        Candidate(named_phrase(*group), label)
+        for group in settings.words.items()
+        for label in labels
+    ]
+    return list({(c.phrase.name.lower(), c.label): c for c in found + named}.values())
+
+
+def _hosts(
+    askers: Sequence[Asker], corpus: Sequence[Text], neutral: Sequence[str], seed: int
+) -> dict[str, list[trials.Host]]:
+    """For each label, the passages in which a phrase could raise it."""
+    texts = list({text.key: text for text in corpus}.values())[:_HOST_POOL]
+    hosts = [trials.Host(text, neutral or _NEUTRAL, seed) for text in texts]
+    rows = [Row(host.example) for host in hosts]
+    answers = np.array([asker.probabilities(rows, "choosing passages") for asker in askers])
+    labels = askers[0].labels
+    return {label: trials.hosts_for(hosts, answers, at) for at, label in enumerate(labels)}
+
+
+def _disagreements(askers: Sequence[Asker], examples: Sequence[Example]) -> Iterator[Disagreement]:
+    for example in examples:
+        if not any(example in asker.errors for asker in askers):
+            one, other = (asker.prediction(example) for asker in askers)
+            if one != other:
+                yield Disagreement(
+                    id=example.id,
+                    text=example.text,
+                    aspect=example.aspect,
+                    label=one,
+                    other_label=other,
+                    gold_label=example.label,
+                )
+
+
+def _notes(
+    askers: Sequence[Asker], corpus: Sequence[Text], failures: Sequence[Failure]
+) -> Iterator[str]:
+    if failures:
+        yield (
+            f"The model failed on {len(failures)} of {len(corpus) + len(failures)} examples, which "
+            f"are left out: {some(each.id for each in failures)}. On {failures[0].id}: "
+            f"{failures[0].reason}"
+        )
+    kept, failed = {text.example for text in corpus}, {each.id for each in failures}
+    for asker in askers:
+        model = asker.model
+        if changed := [error for e, error in asker.errors.items() if e.id not in failed]:
+            yield (
+                f"{model.name} failed on {len(changed)} changed texts, whose trials are left out. "
+                f"The first error: {changed[0]}"
+            )
+        if cut := sum(len(model.classifier.words_seen(e)) < len(e.words) for e in kept):
+            yield f"{cut} texts are longer than {model.name} takes. It never saw their other words."
+        yield from asker.memo.notes

@@ -1,0 +1,186 @@
+"""From saliency scores on some texts to the phrases that are worth testing."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import bdtrc
+
+from absa.base.seeding import derive_seed
+from absa.records import Floats, Saliency
+from absa.reliance.phrases import Part, Phrase, Term, Text
+
+# Of the whole corpus. A rarer phrase is not tested unless it is named.
+FEWEST_TEXTS = 3
+# As a share of a text's largest score.
+_SALIENT = 0.25
+_LONGEST = 4
+# The part of a label's candidates that goes to each kind. Words without sentiment have places of
+# their own, or the many with sentiment would crowd them out.
+_SHARES = {"sentiment": 0.4, "other": 0.36, "run": 0.12, "pair": 0.12}
+# The chance that two unrelated words are taken for a pair.
+_BY_CHANCE = 1e-3
+# Of the texts that have a pair in one order, so many get its label if that order works.
+_WORKS = 0.75
+_ENDS_NO_PHRASE = frozenset(".,;:!?。，、！？")
+_ARBITRARY_WORDS = 40
+_NEUTRAL_WORDS = 40
+
+
+class Candidate(NamedTuple):
+    phrase: Phrase
+    label: str
+
+
+class Scored(NamedTuple):
+    text: Text
+    terms: list[Term]
+    label: str
+    # For each term, its score for the prediction as a share of the largest in size.
+    shares: Floats
+
+    @classmethod
+    def of(cls, text: Text, record: Saliency, label: str) -> "Scored":
+        scores = np.zeros(len(text.folded))
+        scores[record.seen] = record.scores
+        scores[list(record.unclear)] = 0
+        terms = list(text.terms())
+        sums = np.array([scores[list(term.words)].sum() for term in terms])
+        return cls(text, terms, label, sums / (abs(sums).max() or 1))
+
+    def towards(self, label: str, labels: int) -> Floats:
+        """What speaks against the prediction is shared among the other labels."""
+        return self.shares if label == self.label else -self.shares / (labels - 1)
+
+
+class Finder:
+    """`scored` is all the evidence that it has. Of `corpus`, it only counts the words."""
+
+    def __init__(
+        self, scored: Sequence[Scored], corpus: Sequence[Text], has_sentiment: Callable[[str], bool]
+    ) -> None:
+        self._scored, self._has_sentiment = scored, has_sentiment
+        self._corpus = list({text.key: text for text in corpus}.values())
+        self._texts = Counter(key for text in self._corpus for key in text.vocabulary)
+        spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for each in scored:
+            for key, words, negated in each.terms:
+                spellings[key][key if negated else each.text.written(words)] += 1
+        self._written = {key: found.most_common(1)[0][0] for key, found in spellings.items()}
+
+    def candidates(self, labels: Sequence[str], most: int) -> Iterator[Candidate]:
+        room = {kind: math.ceil(share * most) for kind, share in _SHARES.items()}
+        for label in labels:
+            shares = [each.towards(label, len(labels)) for each in self._scored]
+            words = self._strongest_words(shares)
+            laden = [key for key in words if self._has_sentiment(key)][: room["sentiment"]]
+            others = [key for key in words if not self._has_sentiment(key)][: room["other"]]
+            phrases = [Phrase(key, ((self._part(key),),)) for key in laden + others]
+            phrases += self._frequent(self._runs(shares), room["run"])
+            phrases += self._frequent(self._pairs(shares, others + laden, label), room["pair"])
+            yield from (Candidate(phrase, label) for phrase in phrases)
+
+    def neutral_words(self, tested: set[str]) -> list[str]:
+        """Those of the corpus that score least. They stand in for a phrase, as its control."""
+        sizes = defaultdict(list)
+        for each in self._scored:
+            for term, share in zip(each.terms, each.shares, strict=True):
+                if term.key.isalpha() and not term.negated and not self._has_sentiment(term.key):
+                    sizes[term.key].append(abs(share))
+
+        def rank(key: str) -> tuple[bool, float]:
+            # A word seen once counts as if it had been seen again, with a large score.
+            return key in tested, (sum(sizes[key]) + _SALIENT) / (len(sizes[key]) + 1)
+
+        ranked = sorted(sizes, key=rank)
+        return [self._written[key] for key in ranked[: min(_NEUTRAL_WORDS, len(ranked) // 2)]]
+
+    def arbitrary_words(self, seed: int) -> list[Phrase]:
+        """Without sentiment, and drawn with no regard to their scores."""
+        keys = [key for key in self._written if key.isalpha() and not self._has_sentiment(key)]
+        drawn = sorted(keys, key=lambda key: derive_seed(seed, key))[:_ARBITRARY_WORDS]
+        return [Phrase(key, ((self._part(key),),)) for key in drawn]
+
+    def _part(self, key: str) -> Part:
+        return Part((key,), (self._written[key],))
+
+    def _strongest_words(self, shares: Sequence[Floats]) -> list[str]:
+        """By the sum of their shares over the root of their count, so that rare ones compete."""
+        found = defaultdict(list)
+        for each, row in zip(self._scored, shares, strict=True):
+            sums: defaultdict[str, float] = defaultdict(float)
+            for term, share in zip(each.terms, row.tolist(), strict=True):
+                sums[term.key] += share
+            for key, total in sums.items():
+                found[key].append(min(max(total, -1), 1))
+        strength = {
+            key: sum(each) / math.sqrt(len(each) + 2)
+            for key, each in found.items()
+            if self._texts[key] >= FEWEST_TEXTS and max(each) >= _SALIENT
+        }
+        return sorted(strength, key=strength.__getitem__, reverse=True)
+
+    def _runs(self, shares: Sequence[Floats]) -> Iterator[Phrase]:
+        """Neighbours whose ends are both salient, the commonest first."""
+        counts: Counter[tuple[str, ...]] = Counter()
+        parts = {}
+        for each, row in zip(self._scored, shares, strict=True):
+            ends = [not _ENDS_NO_PHRASE.issuperset(term.key) for term in each.terms]
+            salient = np.flatnonzero((row >= _SALIENT / 2) & ends).tolist()
+            for place, first in enumerate(salient):
+                for last in salient[place + 1 : place + _LONGEST]:
+                    if last - first < _LONGEST and row[first : last + 1].max() >= _SALIENT:
+                        run = each.terms[first : last + 1]
+                        keys = tuple(term.key for term in run)
+                        counts[keys] += 1
+                        parts[keys] = Part(keys, self._pieces(each.text, run))
+        for keys, count in counts.most_common():
+            if count > 1:
+                yield Phrase(parts[keys].written.lower(), ((parts[keys],),))
+
+    def _pieces(self, text: Text, run: Sequence[Term]) -> tuple[str, ...]:
+        offsets = text.example.offsets
+        spaced = (offsets[t.words[0] - 1][1] < offsets[t.words[0]][0] for t in run[1:])
+        gaps = ["", *(" " * each for each in spaced)]
+        return tuple(gap + self._written[term.key] for gap, term in zip(gaps, run, strict=True))
+
+    def _pairs(
+        self, shares: Sequence[Floats], anchors: Sequence[str], label: str
+    ) -> Iterator[Phrase]:
+        """An anchor, and a word that is there far more often than usual when the anchor counts."""
+        counting = defaultdict(list)
+        for each, row in zip(self._scored, shares, strict=True):
+            keys = [term.key for term in each.terms]
+            for key in {keys[at] for at in np.flatnonzero(row >= 2 * _SALIENT)}:
+                counting[key].append(keys)
+        found = []
+        for anchor in anchors:
+            texts = counting[anchor]
+            beside = Counter(key for keys in texts for key in dict.fromkeys(keys) if key != anchor)
+            for other, count in beside.items():
+                usual = min(self._texts[other] / len(self._corpus), 1)
+                chance = float(bdtrc(count - 1, len(texts), usual))
+                if count >= max(FEWEST_TEXTS, len(texts) / 3) and chance < _BY_CHANCE:
+                    found.append((chance, tuple(sorted((anchor, other)))))
+        return (self._pair(keys, label) for keys in dict.fromkeys(k for _, k in sorted(found)))
+
+    def _pair(self, keys: tuple[str, ...], label: str) -> Phrase:
+        """In the order that goes with the label, or in either."""
+        form = tuple(map(self._part, keys))
+        orders = [Phrase(" … ".join(p.keys[0] for p in f), (f,)) for f in (form, form[::-1])]
+        given = [[s.label == label for s in self._scored if o.words_in(s.text)] for o in orders]
+        shares = [sum(each) / (len(each) + 0.5) for each in given]
+        if min(shares) >= _WORKS:
+            return Phrase(" + ".join(keys), (form, form[::-1]))
+        return orders[int(np.argmax(shares))]
+
+    def _frequent(self, phrases: Iterator[Phrase], most: int) -> list[Phrase]:
+        found: list[Phrase] = []
+        for phrase in phrases:
+            if sum(bool(phrase.words_in(text)) for text in self._corpus) >= FEWEST_TEXTS:
+                found.append(phrase)
+            if len(found) == most:
+                break
+        return found

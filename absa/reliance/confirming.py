@@ -1,0 +1,204 @@
+"""Running each candidate's trials on a model, and saying which candidates they confirm."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from absa.records import Floats, Indices
+from absa.reliance.asking import Asker, Row
+from absa.reliance.candidates import Candidate
+from absa.reliance.effects import Effect
+from absa.reliance.findings import Contrast, Quote, Reliance
+from absa.reliance.phrases import Text
+from absa.reliance.trials import Trial
+from absa.saliency.noise import discoveries
+
+Intervention = Literal["inserting", "hiding"]
+INTERVENTIONS: tuple[Intervention, ...] = ("inserting", "hiding")
+_QUOTES = 4
+_CONTEXT = 160
+_NEARLY_ALL = 0.9
+_MOST_PREDICTIONS = 200
+# The sizes of such effects have a long tail, so they are taken as exponential.
+_MEDIAN_TO_95TH = math.log(20) / math.log(2)
+_FEWEST_ARBITRARY = 20
+
+
+@dataclass(frozen=True)
+class Test:
+    candidate: Candidate
+    # Why it would be suspect.
+    reason: str
+    occurrences: Sequence[tuple[Text, Indices]]
+    trials: dict[Intervention, list[Trial]]
+
+    def points(self, asker: Asker, intervention: Intervention) -> Floats:
+        """[trial, control]: the points that the phrase gains over each of its controls."""
+        label = asker.labels.index(self.candidate.label)
+        gains = [
+            [asker.known(one)[label] - asker.known(other)[label] for one, other in trial.pairs]
+            for trial in self.trials[intervention]
+        ]
+        return 100 * np.array(gains) if gains else np.empty((0, 1))
+
+    def covers(self, other: "Test") -> bool:
+        """Whether the other phrase is a piece of this one, and is hardly ever seen without it."""
+        (whole, label), (piece, own_label) = self.candidate, other.candidate
+        sizes = [(len(each.keys), -len(each.forms[0])) for each in (whole, piece)]
+        return (
+            label == own_label
+            and not piece.named
+            and (len(whole.forms) == 1 or not whole.named)
+            and set(piece.keys) <= set(whole.keys)
+            and sizes[0] > sizes[1]
+            and len(self.occurrences) >= _NEARLY_ALL * len(other.occurrences)
+        )
+
+    def p_value(self, asker: Asker, intervention: Intervention, least: float) -> float:
+        """Hiding a compound hides its parts too, so only inserting can confirm one."""
+        if intervention == "hiding" and self.candidate.phrase.is_compound:
+            return 1.0
+        return max(Effect.of(each).p_value(least) for each in self.points(asker, intervention).T)
+
+
+def noise_floor(asker: Asker, arbitrary: Sequence[Test]) -> float:
+    """The effect that one arbitrary word in twenty exceeds. Every word moves a network a little.
+
+    It is read off their median, so that a few real shortcuts among them do not raise it.
+    """
+    pairs = (pair for test in arbitrary for t in test.trials["inserting"] for pair in t.pairs)
+    asker.probabilities([row for pair in pairs for row in pair], "inserting arbitrary words")
+    means = (Effect.of(test.points(asker, "inserting")[:, 0]).mean for test in arbitrary)
+    sizes = [abs(mean) for mean in means if mean is not None]
+    return _MEDIAN_TO_95TH * float(np.median(sizes)) if len(sizes) >= _FEWEST_ARBITRARY else 0.0
+
+
+def confirm(asker: Asker, tests: Sequence[Test], least: float, rate: float) -> list[Reliance]:
+    for intervention, doing in zip(INTERVENTIONS, ("inserting words", "hiding words"), strict=True):
+        pairs = (pair for test in tests for t in test.trials[intervention] for pair in t.pairs)
+        asker.probabilities([row for pair in pairs for row in pair], doing)
+    p_values = [[t.p_value(asker, i, least) for i in INTERVENTIONS] for t in tests]
+    evidences = _evidence(p_values, rate)
+    held = [test for test, evidence in zip(tests, evidences, strict=True) if evidence]
+    return [
+        Reliance(
+            phrase=test.candidate.phrase.name,
+            label=test.candidate.label,
+            texts=len({text.example.sentence for text, _ in test.occurrences}),
+            named=test.candidate.phrase.named,
+            inserting=Effect.of(test.points(asker, "inserting")[:, 0]),
+            hiding=Effect.of(test.points(asker, "hiding")[:, 0]),
+            evidence=evidence,
+            within=next((t.candidate.phrase.name for t in held if t.covers(test)), ""),
+            reason=test.reason if evidence else "",
+            quotes=[*_quotes(asker, test)] if evidence else [],
+        )
+        for test, evidence in zip(tests, evidences, strict=True)
+    ]
+
+
+def _evidence(p_values: Sequence[Sequence[float]], rate: float) -> list[list[Intervention]]:
+    """Either intervention will do, so the better one's p-value counts double."""
+    doubled = 2 * np.reshape(p_values, (-1, len(INTERVENTIONS)))
+    bar = rate * discoveries(doubled.min(axis=1).tolist(), rate).sum() / max(len(doubled), 1)
+    return [
+        [name for name, p in zip(INTERVENTIONS, row, strict=True) if p <= bar] for row in doubled
+    ]
+
+
+def with_decisions(
+    asker: Asker, tests: Sequence[Test], found: Sequence[Reliance]
+) -> list[Reliance]:
+    """Each suspect is hidden in the texts that have it and are given its label."""
+    tried = []
+    for test, reliance in zip(tests, found, strict=True):
+        rows = [Row(text.example, words) for text, words in test.occurrences if reliance.reason]
+        given = [row for row in rows if asker.prediction(row.example) == reliance.label]
+        tried.append(given[:_MOST_PREDICTIONS])
+    asker.probabilities([row for rows in tried for row in rows], "hiding the suspects")
+    return [
+        _decided(asker, each, rows) if each.reason else each
+        for each, rows in zip(found, tried, strict=True)
+    ]
+
+
+def _decided(asker: Asker, reliance: Reliance, rows: Sequence[Row]) -> Reliance:
+    label = asker.labels.index(reliance.label)
+    answered = [row for row in rows if not np.isnan(asker.known(row)).any()]
+    golds = [row.example.label for row in answered if asker.known(row).argmax() != label]
+    wrong = sum(gold not in (None, reliance.label) for gold in golds)
+    return replace(
+        reliance,
+        predictions=len(answered),
+        decides=len(golds),
+        decides_wrongly=wrong if any(row.example.label for row in answered) else None,
+    )
+
+
+def contrasts(
+    askers: Sequence[Asker],
+    tests: Sequence[Test],
+    found: Sequence[Sequence[Reliance]],
+    least: float,
+    rate: float,
+) -> list[Contrast]:
+    """Both models get the same trials, so their differences are paired."""
+    gaps = [
+        {i: np.subtract(*(t.points(asker, i)[:, 0] for asker in askers)) for i in INTERVENTIONS}
+        for t in tests
+    ]
+    p_values = [
+        [2 * min(Effect.of(s * gap).p_value(least) for s in (1, -1)) for gap in each]
+        for each in map(dict.values, gaps)
+    ]
+    differing = []
+    for test, gap, evidence, *both in zip(
+        tests, gaps, _evidence(p_values, rate), *found, strict=True
+    ):
+        if evidence:
+            difference = Effect.of(gap[evidence[0]])
+            stronger = both[0 if (difference.mean or 0) > 0 else 1]
+            if stronger.evidence and not stronger.within:
+                differing.append(
+                    Contrast(
+                        phrase=both[0].phrase,
+                        label=both[0].label,
+                        texts=both[0].texts,
+                        reason=test.reason,
+                        intervention=evidence[0],
+                        effect=getattr(both[0], evidence[0]),
+                        other_effect=getattr(both[1], evidence[0]),
+                        difference=difference,
+                        confirmed=(bool(both[0].evidence), bool(both[1].evidence)),
+                    )
+                )
+    return sorted(differing, key=lambda each: -abs(each.difference.mean or 0))
+
+
+def _quotes(asker: Asker, test: Test) -> Iterator[Quote]:
+    """The strongest trials of each kind."""
+    label = asker.labels.index(test.candidate.label)
+    for intervention, most in zip(INTERVENTIONS[::-1], (_QUOTES, _QUOTES // 2), strict=True):
+        points = test.points(asker, intervention)[:, 0]
+        for place in np.argsort(-points, kind="stable")[: min(most, (~np.isnan(points)).sum())]:
+            trial = test.trials[intervention][place]
+            example, marks = trial.example, trial.marks
+            with_it, without = (
+                float(asker.known(row)[label]) for row in (Row(example), trial.pairs[0][1])
+            )
+            start, end = max(marks[0][0] - _CONTEXT, 0), marks[0][1] + _CONTEXT
+            end = max(end, marks[-1][1]) if marks[-1][1] < end + 2 * _CONTEXT else end
+            before, after = "…" * (start > 0), "…" * (end < len(example.text))
+            shift, hidden = len(before) - start, intervention == "hiding"
+            yield Quote(
+                id=example.id,
+                text=before + example.text[start:end] + after,
+                aspect=example.aspect,
+                marks=[(a + shift, b + shift) for a, b in marks if b <= end],
+                change="hidden" if hidden else "inserted",
+                before=with_it if hidden else without,
+                after=without if hidden else with_it,
+            )

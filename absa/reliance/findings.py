@@ -1,0 +1,140 @@
+"""What an audit finds, as plain records."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from absa.records import Failure, Span
+from absa.reliance.effects import Effect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quote:
+    """A text that shows an effect, with the label's probability before and after the change."""
+
+    id: str
+    text: str
+    aspect: str | None
+    marks: list[Span]
+    change: Literal["hidden", "inserted", "reversed"]
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reliance:
+    """The test of one phrase for one label."""
+
+    phrase: str
+    label: str
+    texts: int
+    named: bool
+    inserting: Effect
+    hiding: Effect
+    # The interventions that confirm it. None does if it is not confirmed.
+    evidence: list[Literal["inserting", "hiding"]]
+    # A confirmed phrase that it is a piece of, in nearly all of its texts.
+    within: str = ""
+    # Why it carries no sentiment, if it is confirmed and carries none.
+    reason: str = ""
+    # For a suspect: of so many predictions of the label, so many change when it is hidden,
+    # and so many of those were wrong.
+    predictions: int | None = None
+    decides: int | None = None
+    decides_wrongly: int | None = None
+    quotes: list[Quote] = field(default_factory=list)
+
+    @property
+    def effect(self) -> Effect:
+        return self.hiding if self.evidence == ["hiding"] else self.inserting
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast:
+    """A phrase that moves one of two models clearly more than the other."""
+
+    phrase: str
+    label: str
+    texts: int
+    reason: str
+    intervention: Literal["inserting", "hiding"]
+    effect: Effect
+    other_effect: Effect
+    difference: Effect
+    # Which of the two it is confirmed for.
+    confirmed: tuple[bool, bool]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Disagreement:
+    id: str
+    text: str
+    aspect: str | None
+    label: str
+    other_label: str
+    gold_label: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TwoModels:
+    other: str
+    examples: int
+    disagreements: list[Disagreement]
+    contrasts: list[Contrast]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AspectCase:
+    """An example with opinions about other aspects. Figures are points of its prediction."""
+
+    id: str
+    label: str
+    # What is lost when the opinions about its own aspect are hidden, and those about others.
+    own: float | None
+    others: float
+    # 100 less what is left when the other opinions are turned round.
+    risk: float
+    changes: bool
+    quote: Quote
+
+    @property
+    def lost(self) -> float:
+        return self.quote.before - self.quote.after
+
+
+@dataclass(frozen=True, kw_only=True)
+class AspectCheck:
+    examples: int
+    # False if the model's answers are the same whatever the aspect.
+    heeded: bool
+    # The percentage of all that opinions move which comes from those about other aspects.
+    share: Effect
+    # The riskiest first.
+    cases: list[AspectCase]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    model: str
+    labels: list[str]
+    examples: int
+    # The different texts among them.
+    texts: int
+    # False if the lexicons do not know their language.
+    lexicon: bool
+    # What a phrase had to beat: the setting, or what arbitrary words do if that is more.
+    least_effect: float
+    tested: list[Reliance]
+    aspects: AspectCheck | None
+    against: TwoModels | None
+    notes: list[str]
+    failures: list[Failure]
+    settings: dict[str, Any]
+
+    @property
+    def confirmed(self) -> list[Reliance]:
+        """The words of a longer phrase are among them, but not its other pieces."""
+        return [e for e in self.tested if e.evidence and not (e.within and " " in e.phrase)]
+
+    @property
+    def suspects(self) -> list[Reliance]:
+        return [each for each in self.tested if each.reason and not each.within]

@@ -1,0 +1,122 @@
+"""The two interventions. A trial sets a text with a phrase against the same text without it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from absa.base.seeding import generator
+from absa.data.words import find_phrase, is_chinese, split_words
+from absa.records import Example, Floats, Indices, Span
+from absa.reliance.asking import Row
+from absa.reliance.editing import Edit, edited, excerpt, gaps
+from absa.reliance.phrases import Form, Phrase, Text
+
+# A word's effect drowns in a long review, whose answer is settled many times over.
+PASSAGE_WORDS = 24
+MOST_HOSTS = 64
+FEWEST_HOSTS = 20
+MOST_HIDINGS = 32
+_SENTENCE_ENDS = frozenset(".!?。！？")
+
+
+class Trial(NamedTuple):
+    # The text with the phrase, and where the phrase stands in it.
+    example: Example
+    marks: Sequence[Span]
+    # A text with it and one without. The first pair gives its effect, and it must win in all.
+    pairs: Sequence[tuple[Row, Row]]
+
+
+class Host:
+    """A passage that phrases are put into, always at the same places."""
+
+    def __init__(self, text: Text, neutral: Sequence[str], seed: int) -> None:
+        random = generator("host", seed, text.key)
+        self.example = example = excerpt(text.example, _passage(text.example, random))
+        self.vocabulary = text.vocabulary
+        negated = {word for term in Text(example).terms() for word in term.words[1:]}
+        places = random.permutation([at for at in gaps(example) if at not in negated]).tolist()
+        self._first, self._both = places[0], sorted(places[:2])
+        self._neutral = random.permutation(neutral).tolist()
+        # Many phrases share their controls.
+        self._edited = cache(partial(edited, example))
+
+    def trial(self, form: Form, *, compound: bool) -> Trial:
+        last = sum(len(part.pieces) for part in form) - 1
+        treated, marks = self._with(form, ())
+        # All of it neutral; and for a compound, only its first term, and only its last.
+        controls = (range(last + 1), *([(0,), (last,)] * compound))
+        pairs = [(Row(treated), Row(self._with(form, each)[0])) for each in controls]
+        return Trial(treated, marks, pairs)
+
+    def _with(self, form: Form, neutral: Collection[int]) -> tuple[Example, list[Span]]:
+        """The form put in, with neutral words in place of the pieces with these numbers."""
+        edits, number, used = [], 0, 0
+        for part, at in zip(form, self._both if len(form) > 1 else [self._first], strict=True):
+            text = ""
+            for piece in part.pieces:
+                if number in neutral:
+                    count = len(split_words(piece))
+                    words = [self._neutral[(used + n) % len(self._neutral)] for n in range(count)]
+                    gap = "" if is_chinese(words[0]) else " "
+                    text, used = gap.join([text.rstrip(), *words, ""]), used + count
+                else:
+                    text = text.rstrip() + piece if piece[:1].isspace() else text + piece
+                number += 1
+            edits.append(Edit(at, at, text.strip()))
+        return self._edited(tuple(edits))
+
+
+def _passage(example: Example, random: np.random.Generator) -> range:
+    """From the start of a sentence, and around the aspect if the text names it."""
+    count = len(example.words)
+    if count <= 1.5 * PASSAGE_WORDS:
+        return range(count)
+    named = example.target or next(iter(find_phrase(example.words, example.aspect or "")), ())
+    starts = [0, *(at + 1 for at, w in enumerate(example.words) if _SENTENCE_ENDS.issuperset(w))]
+    fitting = [start for start in starts if start + PASSAGE_WORDS <= count]
+    start = max(named[0] - PASSAGE_WORDS // 2, 0) if named else int(random.choice(fitting))
+    return range(start, min(start + PASSAGE_WORDS, count))
+
+
+def hosts_for(hosts: Sequence[Host], answers: Floats, label: int) -> list[Host]:
+    """Those that no model gives the label, and if they are few, the next least likely.
+
+    `answers` is [model, host, label].
+    """
+    lacking = (answers.argmax(axis=2) != label).all(axis=0)
+    order = np.lexsort((np.where(lacking, 0, answers[:, :, label].max(axis=0)), ~lacking))
+    return [hosts[at] for at in order[: max(int(lacking.sum()), 2 * FEWEST_HOSTS)]]
+
+
+def insertions(phrase: Phrase, hosts: Sequence[Host]) -> list[Trial]:
+    """Into texts that lack it, so none of them helped to find it."""
+    free = [
+        host
+        for host in hosts
+        if not any(host.vocabulary.issuperset(p.keys) for form in phrase.forms for p in form)
+        or (len(phrase.forms[0]) > 1 and not host.vocabulary.issuperset(phrase.keys))
+    ]
+    return [
+        host.trial(phrase.forms[number % len(phrase.forms)], compound=phrase.is_compound)
+        for number, host in enumerate(free[:MOST_HOSTS])
+    ]
+
+
+def hidings(
+    occurrences: Sequence[tuple[Text, Indices]], is_quiet: Callable[[str], bool], seed: int
+) -> Iterator[Trial]:
+    """The control hides as many quiet words. One might matter after all, so the whole text is a
+    second control.
+    """
+    distinct = {text.key: (text, words) for text, words in occurrences}
+    for text, words in [*distinct.values()][:MOST_HIDINGS]:
+        order = generator("control", seed, text.key).permutation(len(text.folded)).tolist()
+        quiet = (at for at in order if at not in words and is_quiet(text.folded[at]))
+        example, hidden = text.example, Row(text.example, words)
+        control = Row(example, tuple(sorted(islice(quiet, len(words)))))
+        marks = [example.offsets[word] for word in words]
+        yield Trial(example, marks, [(control, hidden), (Row(example), hidden)])

@@ -46,6 +46,7 @@ class Asker:
         self.model, self.labels = model, tuple(labels)
         self._columns = [model.labels.index(own) for own in labels.values()]
         self._shown, self._title = shown, f"{model.name}: " * named
+        self.multi_label = bool(model.settings.get("multi_label"))
         self.memo = Memo(model.fingerprint)
         # For each text that the model failed on, its error.
         self.errors: dict[Example, ModelError] = {}
@@ -66,30 +67,37 @@ class Asker:
         found = self._known.get(row)
         return np.full(len(self.labels), np.nan) if found is None else found
 
-    def prediction(self, example: Example) -> str:
-        return self.labels[int(self.known(Row(example)).argmax())]
+    def given(self, row: Row) -> tuple[str, ...]:
+        """The likeliest label, or all of a multi-label model's that are likely."""
+        answer = self.known(row)
+        chosen = np.flatnonzero(answer >= 0.5) if self.multi_label else [answer.argmax()]
+        return tuple(self.labels[at] for at in chosen)
 
     def scores(
-        self, examples: Sequence[Example], method: str | None, seed: int
+        self, examples: Sequence[Example], method: str | None, seed: int, label: str | None
     ) -> list[Saliency | None]:
-        """None where the model fails. Their predictions are kept."""
+        """For a label or the prediction. None where the model fails. Its answers are kept."""
         settings = SaliencySettings.model_validate(
             {"removal": self.model.removal, "search": {"phrase_queries": _PHRASE_QUERIES}}
         )
         name = method or self.quick_method(examples[0])
+        own = label and self.model.labels[self._columns[self.labels.index(label)]]
 
         def score(part: Sequence[Example]) -> list[Saliency]:
-            call = partial(explain, self.model, part, name, settings, seed)
-            return self.memo.records(explain, [part, name, settings.of(name), seed], call, Saliency)
+            call = partial(explain, self.model, part, name, settings, seed, for_label=own)
+            key = [part, name, settings.of(name), seed, own]
+            return self.memo.records(explain, key, call, Saliency)
 
         costs = [len(e.words) * settings.rows(name, len(e.words)) for e in examples]
         found = self._in_shards(f"finding candidates by {name}", examples, costs, score)
         for example, record in zip(examples, found, strict=True):
             if isinstance(record, Saliency):
-                self._known[Row(example)] = np.array([*record.probabilities.values()])[
-                    self._columns
-                ]
+                answer = np.array([*record.probabilities.values()])
+                self._known[Row(example)] = answer[self._columns]
         return [record if isinstance(record, Saliency) else None for record in found]
+
+    def is_constant(self) -> bool:
+        return not np.ptp([*self._known.values()], axis=0).any()
 
     def quick_method(self, example: Example) -> str:
         return "relevance" if relevance.serves(self.model.classifier, example) else "search"

@@ -13,7 +13,14 @@ from absa.records import Example, Failure
 from absa.reliance import aspects, trials
 from absa.reliance.asking import Asker, Row
 from absa.reliance.candidates import Candidate, Finder, Scored
-from absa.reliance.confirming import Test, confirm, contrasts, noise_floor, with_decisions
+from absa.reliance.confirming import (
+    Test,
+    arbitrary_effect,
+    confirm,
+    contrasts,
+    noise_floor,
+    with_decisions,
+)
 from absa.reliance.effects import Effect
 from absa.reliance.findings import AspectCheck, Disagreement, Findings, TwoModels
 from absa.reliance.phrases import Text, named_phrase
@@ -52,14 +59,16 @@ def run_audit(
     finders = [Finder(each, corpus, judge.has_sentiment) for each in scored]
     candidates = _candidates(finders, first.labels, settings)
     tested = {key for candidate in candidates for key in candidate.phrase.keys}
-    is_quiet = cache(lambda key: key not in tested and not judge.has_sentiment(key))
+    loudness = cache(
+        lambda key: 4 * judge.has_sentiment(key) + 2 * (not key.isalpha()) + (key in tested)
+    )
     hosts = _hosts(askers, corpus, finders[0].neutral_words(tested), seed) if candidates else {}
     tests = []
     for phrase, label in candidates:
         occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
         unseen = [each for each in occurrences if phrase.named or each[0].key not in finding]
         inserting = trials.insertions(phrase, hosts[label])
-        hiding = list(trials.hidings(unseen, is_quiet, seed))
+        hiding = list(trials.hidings(unseen, loudness, seed))
         made = Test(
             Candidate(phrase, label),
             judge.reason(phrase),
@@ -72,8 +81,10 @@ def run_audit(
         for word in finders[0].arbitrary_words(seed)
         for label, each in hosts.items()
     ]
-    least = max(settings.least_effect, *(noise_floor(asker, arbitrary) for asker in askers))
-    found = [confirm(asker, tests, least, settings.false_discovery_rate) for asker in askers]
+    typical = [arbitrary_effect(asker, arbitrary) for asker in askers]
+    bars = [max(settings.least_effect, noise_floor(each)) for each in typical]
+    rate = settings.false_discovery_rate
+    found = [confirm(asker, tests, bar, rate) for asker, bar in zip(askers, bars, strict=True)]
     own = with_decisions(first, tests, found[0])
     own.sort(key=lambda each: (first.labels.index(each.label), -(each.effect.mean or 0)))
 
@@ -83,7 +94,7 @@ def run_audit(
             other=askers[1].model.name,
             examples=len(corpus),
             disagreements=list(_disagreements(askers, examples)),
-            contrasts=contrasts(askers, tests, found, least, settings.false_discovery_rate),
+            contrasts=contrasts(askers, tests, found, max(bars), rate),
         )
     return Findings(
         model=first.model.name,
@@ -91,7 +102,9 @@ def run_audit(
         examples=len(corpus),
         texts=len({text.key for text in corpus}),
         lexicon=judge.knows_language,
-        least_effect=least,
+        constant=first.is_constant(),
+        arbitrary_effect=typical[0],
+        least_effect=bars[0],
         tested=own,
         aspects=check,
         against=against,
@@ -120,9 +133,16 @@ def _scored(
 ) -> list[Scored]:
     copies = {(t.example.text, t.example.aspect): t for t in corpus if t.key in finding}
     texts = list(copies.values())
-    records = asker.scores([t.example for t in texts], settings.method, seed) if texts else []
-    pairs = zip(texts, records, strict=True)
-    return [Scored.of(t, record, asker.prediction(t.example)) for t, record in pairs if record]
+    scored = []
+    # A multi-label model's other labels are no complement of its likeliest.
+    for label in (asker.labels if asker.multi_label else [None]) if texts else ():
+        records = asker.scores([text.example for text in texts], settings.method, seed, label)
+        scored += [
+            Scored.of(text, record, asker.given(Row(text.example)), label)
+            for text, record in zip(texts, records, strict=True)
+            if record
+        ]
+    return scored
 
 
 def _answered(
@@ -161,7 +181,12 @@ def _candidates(
         for group in settings.words.items()
         for label in labels
     ]
-    return list({(c.phrase.name.lower(), c.label): c for c in found + named}.values())
+    # A named word takes the place of the same word as it was found.
+    taken = {(c.phrase.keys, c.label) for c in named if len(c.phrase.forms) == 1}
+    fresh = (
+        c for c in found if len(c.phrase.forms[0]) > 1 or (c.phrase.keys, c.label) not in taken
+    )
+    return [*{(c.phrase.name, c.label): c for c in fresh}.values(), *named]
 
 
 def _hosts(
@@ -172,14 +197,19 @@ def _hosts(
     hosts = [trials.Host(text, neutral or _NEUTRAL, seed) for text in texts]
     rows = [Row(host.example) for host in hosts]
     answers = np.array([asker.probabilities(rows, "choosing passages") for asker in askers])
-    labels = askers[0].labels
-    return {label: trials.hosts_for(hosts, answers, at) for at, label in enumerate(labels)}
+    given = [{label for asker in askers for label in asker.given(row)} for row in rows]
+    return {
+        label: trials.hosts_for(
+            hosts, np.array([label not in each for each in given]), answers[:, :, at].max(axis=0)
+        )
+        for at, label in enumerate(askers[0].labels)
+    }
 
 
 def _disagreements(askers: Sequence[Asker], examples: Sequence[Example]) -> Iterator[Disagreement]:
     for example in examples:
         if not any(example in asker.errors for asker in askers):
-            one, other = (asker.prediction(example) for asker in askers)
+            one, other = (", ".join(asker.given(Row(example))) or "none" for asker in askers)
             if one != other:
                 yield Disagreement(
                     id=example.id,

@@ -17,6 +17,7 @@ FEWEST_TEXTS = 3
 # As a share of a text's largest score.
 _SALIENT = 0.25
 _LONGEST = 4
+_ABOVE_CHANCE = 1.25
 # The part of a label's candidates that goes to each kind. Words without sentiment have places of
 # their own, or the many with sentiment would crowd them out.
 _SHARES = {"sentiment": 0.4, "other": 0.36, "run": 0.12, "pair": 0.12}
@@ -37,22 +38,29 @@ class Candidate(NamedTuple):
 class Scored(NamedTuple):
     text: Text
     terms: list[Term]
-    label: str
-    # For each term, its score for the prediction as a share of the largest in size.
+    # The labels that the model gives it.
+    given: tuple[str, ...]
+    # The one that the scores are for. None stands for the only one that is given.
+    label: str | None
+    # For each term, its score as a share of the largest in size.
     shares: Floats
 
     @classmethod
-    def of(cls, text: Text, record: Saliency, label: str) -> "Scored":
+    def of(
+        cls, text: Text, record: Saliency, given: tuple[str, ...], label: str | None
+    ) -> "Scored":
         scores = np.zeros(len(text.folded))
         scores[record.seen] = record.scores
         scores[list(record.unclear)] = 0
         terms = list(text.terms())
         sums = np.array([scores[list(term.words)].sum() for term in terms])
-        return cls(text, terms, label, sums / (abs(sums).max() or 1))
+        return cls(text, terms, given, label, sums / (abs(sums).max() or 1))
 
     def towards(self, label: str, labels: int) -> Floats:
         """What speaks against the prediction is shared among the other labels."""
-        return self.shares if label == self.label else -self.shares / (labels - 1)
+        if self.label is not None:
+            return self.shares * (label == self.label)
+        return self.shares if label in self.given else -self.shares / (labels - 1)
 
 
 class Finder:
@@ -118,7 +126,7 @@ class Finder:
         strength = {
             key: sum(each) / math.sqrt(len(each) + 2)
             for key, each in found.items()
-            if self._texts[key] >= FEWEST_TEXTS and max(each) >= _SALIENT
+            if self._texts[key] >= FEWEST_TEXTS and sum(each) > 0
         }
         return sorted(strength, key=strength.__getitem__, reverse=True)
 
@@ -131,9 +139,11 @@ class Finder:
             salient = np.flatnonzero((row >= _SALIENT / 2) & ends).tolist()
             for place, first in enumerate(salient):
                 for last in salient[place + 1 : place + _LONGEST]:
-                    if last - first < _LONGEST and row[first : last + 1].max() >= _SALIENT:
-                        run = each.terms[first : last + 1]
-                        keys = tuple(term.key for term in run)
+                    run = each.terms[first : last + 1]
+                    keys = tuple(term.key for term in run)
+                    strong = len(run) <= _LONGEST and row[first : last + 1].max() >= _SALIENT
+                    # A contraction shares its "n't" with the term after it.
+                    if strong and not any(key.endswith("n't") for key in keys):
                         counts[keys] += 1
                         parts[keys] = Part(keys, self._pieces(each.text, run))
         for keys, count in counts.most_common():
@@ -170,7 +180,7 @@ class Finder:
         """In the order that goes with the label, or in either."""
         form = tuple(map(self._part, keys))
         orders = [Phrase(" … ".join(p.keys[0] for p in f), (f,)) for f in (form, form[::-1])]
-        given = [[s.label == label for s in self._scored if o.words_in(s.text)] for o in orders]
+        given = [[label in s.given for s in self._scored if o.words_in(s.text)] for o in orders]
         shares = [sum(each) / (len(each) + 0.5) for each in given]
         if min(shares) >= _WORKS:
             return Phrase(" + ".join(keys), (form, form[::-1]))
@@ -179,7 +189,11 @@ class Finder:
     def _frequent(self, phrases: Iterator[Phrase], most: int) -> list[Phrase]:
         found: list[Phrase] = []
         for phrase in phrases:
-            if sum(bool(phrase.words_in(text)) for text in self._corpus) >= FEWEST_TEXTS:
+            count = sum(bool(phrase.words_in(text)) for text in self._corpus)
+            ends = self._texts[phrase.keys[0]], self._texts[phrase.keys[-1]]
+            # Words that meet no more often than by chance make no phrase.
+            by_chance = min(_ABOVE_CHANCE * math.prod(ends) / len(self._corpus), 0.9 * max(ends))
+            if count >= max(FEWEST_TEXTS, by_chance * (len(phrase.forms[0]) == 1)):
                 found.append(phrase)
             if len(found) == most:
                 break

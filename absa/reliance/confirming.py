@@ -25,6 +25,8 @@ _MOST_PREDICTIONS = 200
 # The sizes of such effects have a long tail, so they are taken as exponential.
 _MEDIAN_TO_95TH = math.log(20) / math.log(2)
 _FEWEST_ARBITRARY = 20
+# A larger effect is no noise, however many words have one.
+_MOST_NOISE = 15.0
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Test:
         return (
             label == own_label
             and not piece.named
+            and bool(self.reason or not other.reason)
             and (len(whole.forms) == 1 or not whole.named)
             and set(piece.keys) <= set(whole.keys)
             and sizes[0] > sizes[1]
@@ -64,16 +67,18 @@ class Test:
         return max(Effect.of(each).p_value(least) for each in self.points(asker, intervention).T)
 
 
-def noise_floor(asker: Asker, arbitrary: Sequence[Test]) -> float:
-    """The effect that one arbitrary word in twenty exceeds. Every word moves a network a little.
-
-    It is read off their median, so that a few real shortcuts among them do not raise it.
-    """
+def arbitrary_effect(asker: Asker, arbitrary: Sequence[Test]) -> float:
+    """The median size of their effects, which a few real shortcuts among them do not raise."""
     pairs = (pair for test in arbitrary for t in test.trials["inserting"] for pair in t.pairs)
     asker.probabilities([row for pair in pairs for row in pair], "inserting arbitrary words")
     means = (Effect.of(test.points(asker, "inserting")[:, 0]).mean for test in arbitrary)
     sizes = [abs(mean) for mean in means if mean is not None]
-    return _MEDIAN_TO_95TH * float(np.median(sizes)) if len(sizes) >= _FEWEST_ARBITRARY else 0.0
+    return float(np.median(sizes)) if len(sizes) >= _FEWEST_ARBITRARY else 0.0
+
+
+def noise_floor(arbitrary: float) -> float:
+    """The effect that one arbitrary word in twenty exceeds. Every word moves a network a little."""
+    return min(_MEDIAN_TO_95TH * arbitrary, _MOST_NOISE)
 
 
 def confirm(asker: Asker, tests: Sequence[Test], least: float, rate: float) -> list[Reliance]:
@@ -116,7 +121,7 @@ def with_decisions(
     tried = []
     for test, reliance in zip(tests, found, strict=True):
         rows = [Row(text.example, words) for text, words in test.occurrences if reliance.reason]
-        given = [row for row in rows if asker.prediction(row.example) == reliance.label]
+        given = [row for row in rows if reliance.label in asker.given(Row(row.example))]
         tried.append(given[:_MOST_PREDICTIONS])
     asker.probabilities([row for rows in tried for row in rows], "hiding the suspects")
     return [
@@ -126,9 +131,8 @@ def with_decisions(
 
 
 def _decided(asker: Asker, reliance: Reliance, rows: Sequence[Row]) -> Reliance:
-    label = asker.labels.index(reliance.label)
     answered = [row for row in rows if not np.isnan(asker.known(row)).any()]
-    golds = [row.example.label for row in answered if asker.known(row).argmax() != label]
+    golds = [row.example.label for row in answered if reliance.label not in asker.given(row)]
     wrong = sum(gold not in (None, reliance.label) for gold in golds)
     return replace(
         reliance,

@@ -121,6 +121,10 @@ class Findings:
     texts: int
     # False if the lexicons do not know their language.
     lexicon: bool
+    # Whether the model gave one answer to all that it was asked.
+    constant: bool
+    # The median size of what an arbitrary word does, in points.
+    arbitrary_effect: float
     # What a phrase had to beat: the setting, or what arbitrary words do if that is more.
     least_effect: float
     tested: list[Reliance]

@@ -37,7 +37,10 @@ class Text:
         keys, at = self.folded, 0
         while at < len(keys):
             end = _negated_word(keys, at)
-            if end is None:
+            if keys[at + 1 : at + 2] == ["n't"]:
+                # "wo" is nothing without it.
+                yield Term(keys[at] + "n't", (at, at + 1), negated=True)
+            elif end is None:
                 yield Term(keys[at], (at,))
             else:
                 negator = "not" if keys[at] in _SPELLINGS_OF_NOT else keys[at]

@@ -23,21 +23,7 @@ _IN_REVIEWS = """
     wooden worthwhile wretched yawn
 """
 _OWN = frozenset(_IN_REVIEWS.split())
-_ENDINGS = (
-    "s",
-    "es",
-    "ed",
-    "ing",
-    "ingly",
-    "ly",
-    "ily",
-    "ness",
-    "er",
-    "ier",
-    "est",
-    "iest",
-    "less",
-)
+_ENDINGS = ("s", "es", "ed", "ing", "ingly", "ly", "ily", "ness", "ier", "iest", "est", "less")
 
 
 def can_carry_sentiment(word: str) -> bool:
@@ -45,6 +31,6 @@ def can_carry_sentiment(word: str) -> bool:
     forms = {word, *word.split("-")}
     forms |= {form.removeprefix(prefix) for form in forms for prefix in ("un", "dis")}
     for stem in [form.removesuffix(e) for form in forms for e in _ENDINGS if form.endswith(e)]:
-        if len(stem) >= 3:
-            forms |= {stem, stem + "e", stem + "y", stem[:-1] if stem[-1] == stem[-2] else stem}
+        if len(stem) >= 4 or word.endswith(("ier", "iest")):
+            forms |= {stem, stem + "e", stem + "y", stem[:-1] if stem[-1:] == stem[-2:-1] else stem}
     return any(form in opinion_words("en") or form in _OWN for form in forms)

@@ -18,12 +18,13 @@ _SHIFTERS = {
     *NEGATORS, *DEGREE_ADVERBS, "but", "however", "although", "though", "yet", "despite", "only",
     "too", "instead", "except", "unless", "if", "would", "should", "could", "但", "却",
 }  # fmt: skip
-_EXPRESSIVE = regex.compile(r"[!?！？]+|[:;]-?[()dp]|[\p{Extended_Pictographic}★☆].*")
+# Exclamations, emoticons, and emoji of faces, hands, hearts and stars.
+_EXPRESSIVE = regex.compile(r"[!?！？]+|[:;]-?[()dp]|[😀-🙏🤐-🤯🥰-🥺👌-👏💓-💜☹☺❤♥★☆⭐🌟💩💯🔥].*")
 _TAG = regex.compile(r"<.*>|.*[#@_\[\]{}|<>].*")
 # A phrase is called by the first that one of its words is.
 _KINDS = (
     "a tag", "a code", "a number", "a name or a place", "an aspect word", "in no sentiment lexicon",
-    "a function word", "punctuation",
+    "a function word", "punctuation or a symbol",
 )  # fmt: skip
 _ENGLISH_WORDS = 0.2
 _SENTENCE_OPENERS = frozenset('.!?:"“(>')
@@ -52,7 +53,8 @@ class Judge:
         self._chinese = chinese
 
     def has_sentiment(self, key: str) -> bool:
-        if key.split(" ")[0] in _SHIFTERS or (is_chinese(key) and key[0] in _SHIFTERS):
+        first = key[0] if is_chinese(key) else key.split(" ")[0]
+        if first in _SHIFTERS or first.endswith("n't"):
             return True
         if self._is_name(key):
             return False
@@ -78,7 +80,7 @@ class Judge:
         if _TAG.fullmatch(key):
             return "a tag"
         if not any(map(str.isalpha, key)):
-            return "a number" if any(map(str.isdigit, key)) else "punctuation"
+            return "a number" if any(map(str.isdigit, key)) else "punctuation or a symbol"
         if any(map(str.isdigit, key)):
             return "a code"
         if self._mostly("aspect", key, 0.5):
@@ -111,6 +113,9 @@ class Judge:
         uses["marked"].update(keys if example.rationales or groups or chinese else ())
         uses["aspect"].update(keys[word] for word in aspects)
         uses["opinion"].update(keys[word] for word in opinions - aspects)
+        # In a title, a capital says nothing.
+        if sum(word[0].isupper() for word in example.words) > sum(map(str.islower, example.words)):
+            return
         for before, word in zip(example.words, example.words[1:], strict=False):
             if before[-1] not in _SENTENCE_OPENERS:
                 uses["inside"][fold(word)] += 1

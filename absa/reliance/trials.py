@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from absa.base.seeding import generator
 from absa.data.words import find_phrase, is_chinese, split_words
-from absa.records import Example, Floats, Indices, Span
+from absa.records import Example, Floats, Indices, Mask, Span
 from absa.reliance.asking import Row
 from absa.reliance.editing import Edit, edited, excerpt, gaps
 from absa.reliance.phrases import Form, Phrase, Text
@@ -48,7 +47,9 @@ class Host:
         last = sum(len(part.pieces) for part in form) - 1
         treated, marks = self._with(form, ())
         # All of it neutral; and for a compound, only its first term, and only its last.
-        controls = (range(last + 1), *([(0,), (last,)] * compound))
+        # A pair comes in either order, and each control must always lack the same word.
+        ends = [(0,), (last,)][:: 1 if form[0].keys[0] <= form[-1].keys[-1] else -1]
+        controls = (range(last + 1), *(ends * compound))
         pairs = [(Row(treated), Row(self._with(form, each)[0])) for each in controls]
         return Trial(treated, marks, pairs)
 
@@ -82,13 +83,9 @@ def _passage(example: Example, random: np.random.Generator) -> range:
     return range(start, min(start + PASSAGE_WORDS, count))
 
 
-def hosts_for(hosts: Sequence[Host], answers: Floats, label: int) -> list[Host]:
-    """Those that no model gives the label, and if they are few, the next least likely.
-
-    `answers` is [model, host, label].
-    """
-    lacking = (answers.argmax(axis=2) != label).all(axis=0)
-    order = np.lexsort((np.where(lacking, 0, answers[:, :, label].max(axis=0)), ~lacking))
+def hosts_for(hosts: Sequence[Host], lacking: Mask, probabilities: Floats) -> list[Host]:
+    """Those that are not given a label, and if they are few, the next least likely to be."""
+    order = np.lexsort((np.where(lacking, 0, probabilities), ~lacking))
     return [hosts[at] for at in order[: max(int(lacking.sum()), 2 * FEWEST_HOSTS)]]
 
 
@@ -107,16 +104,18 @@ def insertions(phrase: Phrase, hosts: Sequence[Host]) -> list[Trial]:
 
 
 def hidings(
-    occurrences: Sequence[tuple[Text, Indices]], is_quiet: Callable[[str], bool], seed: int
+    occurrences: Sequence[tuple[Text, Indices]], loudness: Callable[[str], int], seed: int
 ) -> Iterator[Trial]:
-    """The control hides as many quiet words. One might matter after all, so the whole text is a
-    second control.
+    """The control hides as many of the quietest words. One might matter after all, so the whole
+    text is a second control.
     """
     distinct = {text.key: (text, words) for text, words in occurrences}
     for text, words in [*distinct.values()][:MOST_HIDINGS]:
         order = generator("control", seed, text.key).permutation(len(text.folded)).tolist()
-        quiet = (at for at in order if at not in words and is_quiet(text.folded[at]))
-        example, hidden = text.example, Row(text.example, words)
-        control = Row(example, tuple(sorted(islice(quiet, len(words)))))
-        marks = [example.offsets[word] for word in words]
-        yield Trial(example, marks, [(control, hidden), (Row(example), hidden)])
+        others = sorted((loudness(text.folded[at]), rank, at) for rank, at in enumerate(order))
+        quiet = [at for *_, at in others if at not in words][: len(words)]
+        if len(quiet) == len(words):
+            example, hidden = text.example, Row(text.example, words)
+            controls = (Row(example, tuple(sorted(quiet))), Row(example))
+            marks = [example.offsets[word] for word in words]
+            yield Trial(example, marks, [(control, hidden) for control in controls])

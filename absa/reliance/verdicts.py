@@ -17,6 +17,8 @@ _TOO_FEW = "too few to tell"
 
 def verdicts(findings: Findings) -> list[str]:
     found = [*_suspects(findings), *_relied_on(findings), *_named(findings)]
+    if findings.constant and findings.texts >= FEWEST_TEXTS:
+        found = ["The model gave the same answer to every text, so it relies on no word of them."]
     found += _aspects(findings.aspects) if findings.aspects else ()
     found += _against(findings, findings.against) if findings.against else ()
     return found
@@ -67,19 +69,22 @@ def _suspects(findings: Findings) -> Iterator[str]:
 
 
 def _relied_on(findings: Findings) -> Iterator[str]:
-    bar = f"over {findings.least_effect:.0f} points of probability"
-    for label in findings.labels if findings.texts >= FEWEST_TEXTS else ():
+    if findings.texts < FEWEST_TEXTS:
+        return
+    for label in findings.labels:
         tested = [each for each in findings.tested if each.label == label and not each.within]
         strongest = [f'"{e.phrase}" ({e.effect.mean:+.0f})' for e in tested if e.evidence]
+        count = counted(len(tested), "candidate")
+        among = f"For {label}, the tests confirm {len(strongest)} of {count}."
         if strongest:
-            yield (
-                f"For {label}, {len(strongest)} of {counted(len(tested), 'candidate')} clearly add "
-                f"{bar}. The strongest: {listed(strongest[:_NAMED])}."
-            )
-        elif tested:
-            yield f"For {label}, none of {counted(len(tested), 'candidate')} clearly adds {bar}."
+            yield f"{among} The strongest, in points of probability: {listed(strongest[:_NAMED])}."
         else:
-            yield f"For {label}, the recurring words that score highly are {_TOO_FEW}."
+            yield among if tested else f"For {label}, no word that recurs scored at all."
+    if findings.least_effect > findings.settings["least_effect"]:
+        yield (
+            f"An arbitrary word moves this model by a median of {findings.arbitrary_effect:.1f} "
+            f"points, so a phrase had to add over {findings.least_effect:.0f} to be confirmed."
+        )
 
 
 def _named(findings: Findings) -> Iterator[str]:
@@ -94,10 +99,10 @@ def _named(findings: Findings) -> Iterator[str]:
         if raised:
             yield f"{start} raises {listed(raised)}."
         elif not ends:
-            yield f"{start} had trials {_TOO_FEW} what it does."
+            yield f"{start} could be tried in only a few: {_TOO_FEW} what it does."
         else:
             yield (
-                f"{start} is not shown to raise a label by over {least:.0f} points. "
+                f"{start} is not shown to raise a label by over {round(least, 1):g} points. "
                 f"The trials allow for up to {max(ends):.1f}."
             )
 
@@ -114,8 +119,8 @@ def _aspects(check: AspectCheck) -> Iterator[str]:
     else:
         if check.share.low is not None:
             yield (
-                f"Of what opinions do to the answer, {points(check.share, '.0f')}% comes from "
-                "those about other aspects."
+                f"Of what opinions do to the answer, {check.share.mean:.0f}% comes from those "
+                f"about other aspects [{check.share.low:.0f}, {check.share.high:.0f}]."
             )
         changed = sum(case.changes for case in cases)
         yield (
@@ -142,10 +147,10 @@ def _against(findings: Findings, two: TwoModels) -> Iterator[str]:
             yield f"Only {name} relies on {_first([*map(_contrast, only)])}."
         if both := [each for each in more if all(each.confirmed)]:
             yield f"{name} relies more on {_first([*map(_contrast, both)])}."
-    if findings.texts < FEWEST_TEXTS:
-        yield f"The texts are {_TOO_FEW} whether the two rely on other words."
+    if findings.texts < FEWEST_TEXTS or not findings.tested:
+        yield f"The candidates are {_TOO_FEW} whether the two rely on other words."
     elif not two.contrasts:
-        yield f"None of {counted(len(findings.tested), 'candidate')} clearly moves one model more."
+        yield "No candidate clearly moves one model more than the other."
 
 
 def _contrast(each: Contrast) -> str:

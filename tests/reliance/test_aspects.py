@@ -46,7 +46,7 @@ def test_the_share_that_comes_from_other_aspects(leak, share, changed):
     found = absa.audit(leaking(leak), opinions(30), candidates=2)
     assert found.findings.aspects.share.mean == pytest.approx(share)
     assert (len(found.aspects), found.aspects.changes.sum()) == (60, changed)
-    assert f"{share:.0f}]% comes from those about other aspects" in " ".join(found.verdicts)
+    assert f"{share:.0f}% comes from those about other aspects" in " ".join(found.verdicts)
 
 
 def test_a_model_that_ignores_the_aspect_is_called_out():

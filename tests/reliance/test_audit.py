@@ -267,6 +267,63 @@ def test_a_word_must_do_more_than_arbitrary_words_do():
     weights = dict(zip(names, random.laplace(0, 0.25, 60), strict=True))
     found = absa.audit(weighing(oslo=5, **weights), texts, method="occlusion")
     assert (found.tested.effect[found.tested.phrase.isin(names)] > 5).sum() >= 3
-    assert found.findings.least_effect > 5
+    assert found.findings.least_effect > 4
     assert found.words.query("suspect").phrase[lambda each: each.isin(names)].size <= 2
     assert "oslo" in set(found.words.phrase)
+
+
+def suspects(*arguments, **keywords):
+    return {each.phrase for each in absa.audit(*arguments, **keywords).findings.suspects}
+
+
+def test_a_companion_that_does_nothing_makes_no_pair():
+    texts = reviews(120, planted=[("zorp", "blip"), ("blip", "zorp")])
+    assert suspects(weighing(zorp=5), texts) == {"zorp"}
+
+
+def test_shortcuts_are_not_taken_for_noise_because_they_are_many():
+    cities = [f"city{first}{second}" for first in "abcde" for second in "abcde"]
+    texts = [f"{cities[n % 25]} was {('great', 'awful')[n % 2]} {n}" for n in range(200)]
+    model = weighing(**{city: (5, -5)[n % 2] for n, city in enumerate(cities)})
+    assert len(suspects(model, texts)) > 10
+
+
+def test_naming_words_or_a_second_model_takes_no_suspect_away():
+    texts = [text + " zorp is nice" * (n % 4 == 0) for n, text in enumerate(reviews(100))]
+    noisy = weighing(lambda words: generator(*words).normal(), name="noisy")
+    words = {"zorp": ["door", "wall"], "zorp is nice": ["zorp is nice"]}
+    assert "zorp" in suspects(weighing(zorp=0.6), texts, words=words, against=noisy)
+
+
+def test_a_weak_word_is_found_beside_strong_ones():
+    assert suspects(weighing(zorp=0.4), reviews(100, planted=["zorp"], share=0.5)) == {"zorp"}
+
+
+def test_a_model_that_counts_words_has_no_suspect():
+    texts = [f"{text} ." for text in reviews(100)]
+    assert not suspects(weighing(lambda words: sum(map(str.isalpha, words)) / 3 - 4), texts)
+
+
+def test_half_of_a_contraction_is_no_suspect():
+    found = absa.audit(weighing(**{"won't": -5}), reviews(120, planted=["won't"]))
+    assert ("won't", False) in rows(found.words, "phrase", "suspect")
+    assert not found.words.suspect.any()
+
+
+def test_each_label_of_a_multi_label_model_is_audited():
+    def model(rise):
+        def classify(texts):
+            return [[0.95, 0.1 + rise * ("zorp" in text)] for text in texts]
+
+        return absa.load(classify, labels=["food", "spam"], multi_label=True)
+
+    texts = reviews(80, planted=["zorp"])
+    found = absa.audit(model(0.8), texts, against=model(0))
+    count = sum("zorp" in text for text in texts)
+    assert rows(found.words, "phrase", "label", "decides") == {("zorp", "spam", count)}
+    assert len(found.disagreements) == count
+
+
+def test_a_constant_model_is_called_so():
+    [verdict] = absa.audit(lambda texts: [[0.3, 0.7]] * len(texts), reviews(40)).verdicts
+    assert "same answer to every text" in verdict

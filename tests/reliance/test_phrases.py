@@ -12,7 +12,7 @@ from helpers import example
 @pytest.mark.parametrize(
     ("text", "keys"),
     [
-        ("It isn’t very Good.", ["it", "is", "not good", "."]),
+        ("It isn’t very Good.", ["it", "isn't", "not good", "."]),
         ("Never boring, not.", ["never boring", ",", "not", "."]),
         ("房间不太干净", ["房", "间", "不干", "净"]),
     ],
@@ -44,6 +44,8 @@ def test_an_edit_changes_only_its_own_words(one, other, new):
         ("1994", "a number"),
         ("<br />", "a tag"),
         ("the", "a function word"),
+        ("📷", "punctuation or a symbol"),
+        ("number", "in no sentiment lexicon"),
         ("window", "in no sentiment lexicon"),
     ],
 )
@@ -63,3 +65,8 @@ def test_in_another_language_no_word_is_suspect_for_missing_from_the_lexicon():
     judge = Judge([Text(example("Das Essen schmeckte leider schrecklich , 1994"))], [()])
     assert not judge.knows_language
     assert [judge.reason(named_phrase(w, [w])) for w in ("schrecklich", "1994")] == ["", "a number"]
+
+
+def test_a_capital_in_a_title_makes_no_name():
+    judge = Judge([Text(example("An Excellent Stay By The Sea"))] * 3, [()] * 3)
+    assert judge.has_sentiment("excellent")

@@ -170,7 +170,7 @@ def _summed_up(reading: Reading, options: ReadOptions) -> Reading:
 def _join(opinions: list[Example], kind: str, paths: list[Path], options: ReadOptions) -> Reading:
     if annotate := READERS[kind].annotate:
         if len(paths) > 1 or any(opinion.label for opinion in opinions):
-            raise AbsaError(f"{paths[-1]} gives labels, and these texts have theirs already.")
+            raise AbsaError(f"{paths[-1]} gives labels, but these texts have labels already.")
         return _relabelled(annotate(opinions, paths[0], options), options)
     readings = [_read(path, kind, options) for path in paths]
     marked = [example for reading in readings for example in reading.examples]

@@ -85,7 +85,7 @@ def within_memory(work: Callable[[int], Result], budget: int) -> tuple[Result, i
         # Outside the handler, whose traceback holds the tensors of the failed try.
         torch.cuda.empty_cache()
         budget //= 2
-        say(f"Out of GPU memory; going on with {budget} tokens a batch.")
+        say(f"Out of GPU memory; going on with {budget} tokens per batch.")
 
 
 def in_batches(work: Callable[[int], None]) -> None:

@@ -63,7 +63,10 @@ class DependencySettings(Section):
     @model_validator(mode="after")
     def _files_fit_the_parser(self) -> Self:
         if (self.parser == "pretrained") == bool(self.conllu):
-            raise ValueError("conllu lists the files of a trained or supplied parser, and no other")
+            raise ValueError(
+                "conllu lists the files of a trained or supplied parser. Give it for those, and "
+                "leave it out for a pretrained parser"
+            )
         if self.parser == "supplied" and self.test_conllu:
             raise ValueError("supplied parses have no parser to score. Leave out test_conllu")
         return self

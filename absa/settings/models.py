@@ -62,7 +62,9 @@ class Head(Section):
     @model_validator(mode="after")
     def _one_dropout_a_layer(self) -> Self:
         if len(self.dropout) != len(self.hidden) + 1:
-            raise ValueError(f"dropout needs {len(self.hidden) + 1} rates, one more than hidden")
+            raise ValueError(
+                f"dropout needs {len(self.hidden) + 1} rates, one more than the hidden layers"
+            )
         return self
 
 

@@ -71,8 +71,8 @@ def parse_condition(name: str) -> Condition:
     condition = _choice(Condition(name, action, matched=rest.startswith(MATCHED)), rest)
     if condition is None or action not in ("keep", "drop", "pattern", "recursive"):
         raise ValueError(
-            f"unknown condition '{name}'. Write full, none, or keep- or drop- and then human, "
-            "union or a method and a percentage, as in keep-lime-25"
+            f"unknown condition '{name}'. Write full or none, or write keep- or drop- followed by "
+            "human, union, or a method and a percentage, as in keep-lime-25"
         )
     if action == "recursive" and (
         condition.matched or condition.thousandths is None or not condition.needs_scores

@@ -140,8 +140,8 @@ class Params(Section):
                 raise ValueError(f"retrain.{number}: no classifier '{block.classifier}'. {hint}")
             if self.classifiers[block.classifier].kind == "trained":
                 raise ValueError(
-                    f"retrain.{number}: '{block.classifier}' is trained already, and has no recipe "
-                    "to train it by. Add a classifier with an encoder"
+                    f"retrain.{number}: '{block.classifier}' is trained already, and has no "
+                    "training settings to retrain it with. Add a classifier with an encoder"
                 )
             unexplained = sorted(set(block.seeds or ()) - set(self.seeds))
             for name in block.conditions:

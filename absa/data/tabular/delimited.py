@@ -133,7 +133,7 @@ def _parse(content: str, separator: str, reading: Reading) -> Grid:
             grid.extend(rows)
         except csv.Error as error:
             hint = (
-                f"A text may have {MOST_CHARACTERS:,} characters; or a quote is not closed."
+                f"Either a text has over {MOST_CHARACTERS:,} characters, or a quote is not closed."
                 if "field limit" in str(error)
                 else "Check its quotes."
             )

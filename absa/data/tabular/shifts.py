@@ -9,10 +9,12 @@ from absa.data.reading import Reading
 from absa.data.tabular.grid import QUOTE_HINT
 from absa.data.tabular.rows import Row
 
-_CUT_HINT = "Put quotes around a text with a separator in it. If it is whole, give --format csv."
+_CUT_HINT = (
+    "Put quotes around a text with a separator in it. If the text is complete, give --format csv."
+)
 _STRAY_HINT = (
-    'If they are separate texts, put each in quotes and double its own, as in "a 15"" screen". '
-    "If they are one text, say so with --format csv."
+    "If they are separate texts, put each in quotes and double the quotation marks inside it, as "
+    'in "a 15"" screen". If they are one text, say so with --format csv.'
 )
 
 
@@ -51,7 +53,9 @@ def check_unread(
         return
     for row, cell in after:
         if re.match(r" [^\W\d]", cell) and cell not in row.fields.values():
-            problem = f"'{short(cell.strip())}' follows the text, as if that had been cut in two"
+            problem = (
+                f"'{short(cell.strip())}' follows the text, as if the text had been cut in two"
+            )
             reading.bad_rows.append(BadRow(row.place, problem, _CUT_HINT))
 
 

@@ -17,12 +17,15 @@ from absa.records import Example, Floats
 from absa.settings.models import Removal
 
 _TEXTS_A_CALL = 256
-_WANTED = "the function must return a row of probabilities a text, with one for each label"
+_WANTED = "the function must return a row of probabilities for each text, one per label"
 
 
 def function_model(function: Callable[..., Any], options: Options) -> Model:
     if options.question is not None or options.question_first is not None:
-        raise AbsaError("a function asks its own question. Give it a parameter called `aspects`.")
+        raise AbsaError(
+            "a question does not apply to a function. To pass it the aspects, give it a "
+            "parameter called `aspects`."
+        )
     options.allow("a function", "labels", "mask_token", "multi_label")
     multi_label = bool(options.multi_label)
     classifier = FunctionClassifier(function, options.labels, options.mask_token, multi_label)

@@ -58,7 +58,7 @@ class Options(Section):
         try:
             fields = question_fields(self.prompt or "", "text", "label")
         except ValueError as error:
-            raise AbsaError(f"{error} Write a brace that is only text twice.") from None
+            raise AbsaError(f"{error} To write a literal brace, double it.") from None
         if (fields.count("text"), "label" in fields) not in ((1, False), (0, True)):
             raise AbsaError(
                 "a prompt needs {text} once, as in 'Review: {text} Sentiment:'. For a zero-shot "

@@ -93,10 +93,12 @@ def load_encoder(source: Pretrained, layers: int | None = None) -> tuple[Any, An
     # The pooler is not used, and checkpoints often leave it out.
     missing = sorted(key for key in found["missing_keys"] if not key.startswith("pooler."))
     if missing:
-        raise AbsaError(f"'{source.name}' lacks weights that its encoder needs, as {missing[0]}.")
+        raise AbsaError(
+            f"'{source.name}' lacks weights that its encoder needs, such as {missing[0]}."
+        )
     if not is_bert_like(model, tokenizer):
         raise AbsaError(
-            f"'{source.name}' is not a BERT-like encoder: that takes an embedding block, "
+            f"'{source.name}' is not a BERT-like encoder: it must have an embedding block, "
             "a fast tokenizer and a mask token."
         )
     return model, tokenizer

@@ -69,8 +69,8 @@ class SequenceClassifier(HuggingFaceNetwork):
         shape = (len(batch.ids), self.config.num_labels)
         if not isinstance(logits, Tensor) or logits.shape != shape:
             raise AbsaError(
-                f"the model must give a row of {shape[1]} logits a text, one for each label in its "
-                "config's id2label. Correct that, or wrap the model in a function."
+                f"the model must give a row of {shape[1]} logits for each text, one per label in "
+                "its config's id2label. Correct that, or wrap the model in a function."
             )
         return logits
 

@@ -107,7 +107,7 @@ class PromptEncoder(PublishedEncoder):
             inside = [i for i, (_, (a, b)) in enumerate(tokens) if max(a, start) < min(b, end)]
             excess = len(tokens) - self.limit
             if not inside:
-                raise ModelError(f"{example.id}: the model has no token for any of it.")
+                raise ModelError(f"{example.id}: the model has no token for any of this text.")
             if len(inside) <= excess:
                 raise ModelError(
                     f"{example.id}: no token of it fits beside the prompt in {self.limit} tokens."

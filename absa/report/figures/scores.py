@@ -10,7 +10,7 @@ from absa.report.figures.style import GREY, STYLE, method_colour
 from absa.report.tables.scores import About, by_measure
 from absa.settings.names import CONTROL
 
-NOTE = "Means with 95% intervals. The dotted line is random's mean."
+NOTE = "Means with 95% intervals. The dotted line is the mean of random scores."
 
 
 def score_dots(scores: Sequence[Score], measures: Mapping[str, About]) -> Figure:

@@ -42,7 +42,8 @@ def study_page(
     seed = params.seeds[0]
     notes = [*study_notes(params), *_left_out(findings, params)]
     notes.append(
-        f"The examples are those of seed {seed}, at {params.rationale.length:g}% of the words."
+        f"The examples are those of seed {seed}, with rationales of "
+        f"{params.rationale.length:g}% of the words."
     )
     return Page(
         title="Which words does the classifier rely on?",
@@ -109,7 +110,7 @@ def _retraining(findings: Findings) -> Iterator[str]:
                 by_verdict.setdefault(outcome, []).append(gap["condition"])
         parts = [f"{_OUTCOMES[each]}: {listed(by_verdict[each])}." for each in sorted(by_verdict)]
         if parts:
-            yield " ".join([f"Retrained on {words}.", *parts])
+            yield " ".join([f"The model was retrained on {words}.", *parts])
     if findings.controls["gaps"] and has_one_seed(findings.controls):
         yield ONE_SEED
 

@@ -21,8 +21,9 @@ def measure_tables(measures: Mapping[str, Any]) -> Iterator[Table]:
         yield Table(
             f"Plausibility and faithfulness on {name}",
             f"In percent, with rationales of {measures['length']:g}% of the words. ▲ is clearly "
-            "better than random, and ▼ worse. Lower is better for Suf and AOPC-Suf. ± is half of "
-            f"a 95% interval. Items: {counts}.",
+            "better than random, and ▼ worse. Com is comprehensiveness and Suf is sufficiency. "
+            "Lower is better for Suf and AOPC-Suf. ± is half of a 95% interval. "
+            f"Items for each measure: {counts}.",
             header,
             [
                 [
@@ -71,7 +72,8 @@ def _correlations(pairs: Sequence[Mapping[str, Any]]) -> Table:
     names = list(home)
     return Table(
         "Correlations between the measures",
-        f"Spearman's, over the {pairs[0]['rows']} rows of those tables that are not random.",
+        f"Spearman's correlation over the {pairs[0]['rows']} rows of the plausibility and "
+        "faithfulness tables that are not random.",
         ["Measure", "On", *(_title(name) for name in names[:-1])],
         [
             [_title(name), home[name]]

@@ -26,9 +26,10 @@ def selector_tables(tables: Sequence[Mapping[str, Any]]) -> Iterator[Table]:
         )
         if "oracle_f" in table:
             caption += (
-                f" The gap runs from {table['baseline']} to the length oracle's F of "
-                f"{table['oracle_f'][0]:.1f}. In hindsight the best fixed length is "
-                f"{table['best_length']:g}%, with {table['best_length_f'][0]:.1f}."
+                f" Gap closed is the share of the way from the F of {table['baseline']} to the "
+                f"length oracle's F of {table['oracle_f'][0]:.1f}. In hindsight the best fixed "
+                f"length is {table['best_length']:g}%, with an F of "
+                f"{table['best_length_f'][0]:.1f}."
             )
         if table["chosen"]:
             caption += (

@@ -11,7 +11,10 @@ from absa.report.tables.selectors import selector_tables
 from absa.report.tables.table import TOGETHER, Table, with_interval
 from absa.settings.data import TEST
 
-ONE_SEED = "With one seed, these verdicts are about the models as trained. Add seeds to test that."
+ONE_SEED = (
+    "With one seed, these verdicts hold only for the models as they were trained. "
+    "Add seeds to allow for the noise of training."
+)
 
 
 def with_spread(cell: Mapping[str, Any] | None) -> str:
@@ -56,7 +59,7 @@ def word_tables(findings: Findings) -> Iterator[Table]:
         columns = [[f"{word} ({count:g})" for word, count in b["top"].items()] for b in buckets]
         yield Table(
             f"Most frequent words: {each['classifier']}, {each['method']}, {each['set']}",
-            f"Mean count a seed, over {' and '.join(each['words_from'])}.",
+            f"Counts in {' and '.join(each['words_from'])}, averaged over seeds.",
             list(BUCKET_TITLES.values()),
             [
                 *map(list, zip_longest(*columns, fillvalue="")),
@@ -71,7 +74,7 @@ def _retraining(findings: Findings) -> Table:
     caption = (
         f"Accuracy in percent on {test['opinions']} test items, of a model trained and tested with "
         "only these words (keep) or without them (drop). ± is the standard deviation over seeds. "
-        f"The majority class is {test['majority']:.1f}. "
+        f"Always giving the majority class scores {test['majority']:.1f}. "
         + SUPERVISED
         * any(row.supervised for row in rows)
     )
@@ -92,27 +95,29 @@ def _controls(controls: Mapping[str, Any]) -> Iterator[Table]:
         return [with_interval(row["points"], "+.1f"), row["verdict"], str(len(row["seeds"]))]
 
     header = ["Points of accuracy", "Verdict", "Seeds"]
-    caveat = f"Verdicts are on the words chosen. 95% intervals are in brackets. {TOGETHER} " + (
+    caveat = f"A verdict judges the choice of words. 95% intervals are in brackets. {TOGETHER} " + (
         ONE_SEED if has_one_seed(controls) else "They allow for the noise of training."
     )
     if controls["gaps"]:
         yield Table(
             "Retraining against controls",
-            f"Each condition less its control. A pattern above none gives the label away. {caveat}",
+            "Each condition's accuracy minus that of its control. If a pattern condition scores "
+            f"above the condition none, the mask alone gives the label away. {caveat}",
             ["Condition", "Control", *header],
             [[row["condition"], row["control"], *cells(row)] for row in controls["gaps"]],
         )
     if controls["rivals"]:
         yield Table(
             "Retraining, one choice of words against another",
-            f"Each condition less the other. {caveat}",
+            f"Each condition's accuracy minus that of the one it is set against. {caveat}",
             ["Condition", "Against", *header],
             [[row["condition"], row["rival"], *cells(row)] for row in controls["rivals"]],
         )
     if controls["areas"]:
         yield Table(
-            "Area between each curve and random's",
-            f"The mean difference over lengths from 0 to 100%, where the curves meet. {caveat}",
+            "Area between each method's curve and the random curve",
+            "The mean difference in accuracy over rationale lengths from 0 to 100%. The curves "
+            f"meet at both ends. {caveat}",
             ["Curve", "Lengths (%)", *header],
             [
                 [row["curve"], ", ".join(f"{n:g}" for n in row["lengths"]), *cells(row)]
@@ -131,7 +136,7 @@ def _agreement(findings: Findings, name: str) -> Table:
     caption = (
         f"Weighted F in percent on the {human['items']} items with a human rationale. Choosing "
         f"every word gives {human['select_all']:.1f}. The best length and the oracle are picked "
-        "with these items' rationales in view, so they are upper bounds. "
+        "using these items' human rationales, so they are upper bounds. "
         + SUPERVISED
         * any(row["supervised"] for row in rows)
     )
@@ -139,7 +144,7 @@ def _agreement(findings: Findings, name: str) -> Table:
     return Table(
         f"Agreement on {name}",
         caption.strip(),
-        ["Classifier", "Method", at_length, "Best length", "F there", "Length oracle"],
+        ["Classifier", "Method", at_length, "Best length", "F at best length", "Length oracle"],
         [
             [
                 row["classifier"],

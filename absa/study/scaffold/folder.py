@@ -127,7 +127,10 @@ def _add_trained(
         _depend_on(draft / "dvc.yaml", keys["model"], "finetune")
     params = trained_params(keys, model, sources)
     (draft / "params.yaml").write_text(params, encoding="utf-8")
-    return [*notes, "Retraining is left out: it needs a recipe. `absa init --train` makes one."]
+    return [
+        *notes,
+        "Retraining is left out: it needs training settings. `absa init --train` writes them.",
+    ]
 
 
 def _depend_on(pipeline: Path, folder: str, *stages: str) -> None:

@@ -99,6 +99,7 @@ def _labels(train: Sequence[Example], test: Sequence[Example]) -> list[str]:
     if unseen := sorted({example.label for example in test if example.label} - set(labels)):
         raise AbsaError(
             f"the test file has labels that the training file lacks: {', '.join(unseen[:10])}. "
-            f"That has {', '.join(labels)}. Say which is which with --label-map {unseen[0]}=LABEL."
+            f"The training file has {', '.join(labels)}. "
+            f"Say which is which with --label-map {unseen[0]}=LABEL."
         )
     return labels

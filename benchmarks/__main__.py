@@ -87,7 +87,8 @@ def main() -> None:
         return subjects.sentences(arguments.sentences)
 
     def quick_methods(name: str) -> dict[str, Any]:
-        return faithfulness.measure(name, RESULTS / f"{name}.csv", resume=arguments.resume)
+        path = RESULTS / f"{name}.csv"
+        return faithfulness.measure(name, path, arguments.texts, resume=arguments.resume)
 
     parts: dict[str, Callable[[], dict[str, Any]]] = {
         "minilm": lambda: _lime("minilm", subjects.minilm(), sentences(), arguments),
@@ -117,7 +118,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
-    parser.add_argument("--resume", action="store_true", help="keep the texts already measured")
+    parser.add_argument("--texts", type=int, help="fewer texts for the quick methods")
+    parser.add_argument("--resume", action="store_true", help="keep the rows already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)
     missed = False

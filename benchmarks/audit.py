@@ -104,7 +104,7 @@ def aspects() -> dict[str, Any]:
         return [float(roc_auc_score(part[:, 0], part[:, column])) for column in (1, 2)]
 
     draws = generator("arts").choice(table, (_RESAMPLES, len(table)))
-    gaps = [np.subtract(*areas(each)) for each in draws]
+    gaps = [risk - doubt for risk, doubt in map(areas, draws)]
     return {
         "examples": len(table),
         "broken": int(table[:, 0].sum()),

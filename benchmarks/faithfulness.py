@@ -22,39 +22,48 @@ from benchmarks.contenders import OURS, WITH_OTHERS, Contender
 from benchmarks.subjects import DISTILBERT
 from benchmarks.trained import sst_minilm
 
+
+def _distilbert() -> absa.Model:
+    return absa.load(DISTILBERT)
+
+
 _SENTENCES = ("sst2/stsa.binary.test", range(1, 1000), 50, 10)
 # LIME on longer reviews would take hours.
-_REVIEWS = ("imdb-edited/test.tsv", range(50, 91), 20, 4)
+_REVIEWS = ("imdb-edited/test.tsv", range(60, 131), 20, 2)
+_SHORTER_REVIEWS = ("imdb-edited/test.tsv", range(50, 91), 20, 4)
 # The model, the contenders, the file, the lengths in words to draw from, how many texts are drawn,
 # and how many are timed together. The other libraries meet only the quicker model.
 PARTS = {
-    "sentences": (lambda: absa.load(DISTILBERT), OURS, *_SENTENCES),
-    "reviews": (lambda: absa.load(DISTILBERT), OURS, *_REVIEWS),
+    "sentences": (_distilbert, OURS, *_SENTENCES),
+    "reviews": (_distilbert, OURS, *_REVIEWS),
     "sentences-minilm": (sst_minilm, WITH_OTHERS, *_SENTENCES),
-    "reviews-minilm": (sst_minilm, WITH_OTHERS, *_REVIEWS),
+    "reviews-minilm": (sst_minilm, WITH_OTHERS, *_SHORTER_REVIEWS),
 }
 _LENGTHS = (5, 10, 25, 50)
 _FUNCTION, _PARTITION = "search, as a function", "shap's partition"
 
 
-def measure(name: str, path: Path, *, resume: bool) -> dict[str, Any]:
-    """`path` gets a row for each text and method."""
+def measure(name: str, path: Path, most: int | None, *, resume: bool) -> dict[str, Any]:
+    """`path` gets a row for each text and method. A smaller draw is part of a larger."""
     load, contenders, file, lengths, count, together = PARTS[name]
     examples = [each for each in absa.read(public_file(file)) if len(each.words) in lengths]
-    drawn = [examples[place] for place in generator("benchmark").permutation(len(examples))[:count]]
+    drawn = [
+        examples[place] for place in generator("benchmark").permutation(len(examples))[:count]
+    ][:most]
     rows = (
         pd.read_csv(path, dtype={"example": str}).to_dict("records")
         if resume and path.exists()
         else []
     )
-    waiting = [each for each in drawn if each.id not in {row["example"] for row in rows}]
     model = load()
     # The first call of each compiles kernels.
     list(_rows(model, [drawn[0].first_words(4)], contenders))
-    for start in range(0, len(waiting), together):
-        rows += _rows(model, waiting[start : start + together], contenders)
+    for start in range(0, len(drawn), together):
+        part, done = drawn[start : start + together], {(r["example"], r["method"]) for r in rows}
+        waiting = {m: c for m, c in contenders.items() if any((e.id, m) not in done for e in part)}
+        rows += (r for r in _rows(model, part, waiting) if (r["example"], r["method"]) not in done)
         pd.DataFrame(rows).round(4).to_csv(path, index=False)
-        say(f"{len(rows) // len(contenders)} of {count} {name}")
+        say(f"{start + len(part)} of {len(drawn)} {name}")
     return _summary(pd.DataFrame(rows))
 
 

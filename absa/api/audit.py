@@ -70,7 +70,7 @@ def audit(
         How many to test for each label.
     least_effect : float, default=2.0
         The points of probability by which a phrase must beat neutral words. If arbitrary words
-        move the model by more, it must beat those.
+        move the model by more, a phrase without sentiment must beat those.
     false_discovery_rate : float, default=0.05
         The expected share of the confirmed phrases that do not reach `least_effect`.
     seed : int, default=0

@@ -73,7 +73,8 @@ def run(arguments: Namespace) -> None:
     groups += [(name, values.listed(members)) for name, members in arguments.group]
     if len(dict(groups)) < len(groups):
         raise AbsaError("--group gives a name that is taken. Use another name.")
-    keywords = {name: getattr(arguments, name) for name in _SETTINGS} | {"words": dict(groups)}
+    keywords = {name: getattr(arguments, name) for name in _SETTINGS}
+    keywords["words"] = dict(groups)
     settings_of(**keywords)
     asw_train = method_flags.annotated(arguments, arguments.file)
     examples = Examples.of(

@@ -21,7 +21,7 @@ def probe(
     for example, tried in zip(examples, rationales, strict=True):
         chosen = np.array([as_mask(example, words) for words in tried])
         masks.append(np.vstack([chosen, ~chosen]))
-    hiding = [~each.all(axis=1) for each in masks]
+    hiding = [np.asarray(~each.all(axis=1)) for each in masks]
     queries = [Query(e, each[new]) for e, each, new in zip(examples, masks, hiding, strict=True)]
     answers = model.classifier.probabilities(queries, model.removal)
     probes = []

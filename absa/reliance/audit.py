@@ -14,11 +14,13 @@ from absa.reliance import aspects, trials
 from absa.reliance.asking import Asker, Row
 from absa.reliance.candidates import Candidate, Finder, Scored
 from absa.reliance.confirming import (
+    Bar,
     Test,
     arbitrary_effect,
     confirm,
     contrasts,
     noise_floor,
+    screened,
     with_decisions,
 )
 from absa.reliance.effects import Effect
@@ -82,7 +84,9 @@ def run_audit(
         for label, each in hosts.items()
     ]
     typical = [arbitrary_effect(asker, arbitrary) for asker in askers]
-    bars = [max(settings.least_effect, noise_floor(each)) for each in typical]
+    least = settings.least_effect
+    bars = [Bar(least, max(least, noise_floor(each))) for each in typical]
+    tests = screened(askers, tests, bars)
     rate = settings.false_discovery_rate
     found = [confirm(asker, tests, bar, rate) for asker, bar in zip(askers, bars, strict=True)]
     own = with_decisions(first, tests, found[0])
@@ -94,7 +98,7 @@ def run_audit(
             other=askers[1].model.name,
             examples=len(corpus),
             disagreements=list(_disagreements(askers, examples)),
-            contrasts=contrasts(askers, tests, found, max(bars), rate),
+            contrasts=contrasts(askers, tests, found, max(bars).without_sentiment, rate),
         )
     return Findings(
         model=first.model.name,
@@ -104,7 +108,7 @@ def run_audit(
         lexicon=judge.knows_language,
         constant=first.is_constant(),
         arbitrary_effect=typical[0],
-        least_effect=bars[0],
+        least_effect=bars[0].without_sentiment,
         tested=own,
         aspects=check,
         against=against,

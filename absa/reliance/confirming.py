@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from absa.data.words import overlapping
 from absa.records import Floats, Indices
 from absa.reliance.asking import Asker, Row
 from absa.reliance.candidates import Candidate
@@ -18,6 +19,7 @@ from absa.saliency.noise import discoveries
 
 Intervention = Literal["inserting", "hiding"]
 INTERVENTIONS: tuple[Intervention, ...] = ("inserting", "hiding")
+_FIRST_TRIALS = {"inserting": 24, "hiding": 10}
 _QUOTES = 4
 _CONTEXT = 160
 _NEARLY_ALL = 0.9
@@ -81,11 +83,47 @@ def noise_floor(arbitrary: float) -> float:
     return min(_MEDIAN_TO_95TH * arbitrary, _MOST_NOISE)
 
 
-def confirm(asker: Asker, tests: Sequence[Test], least: float, rate: float) -> list[Reliance]:
-    for intervention, doing in zip(INTERVENTIONS, ("inserting words", "hiding words"), strict=True):
+class Bar(NamedTuple):
+    """The points that a phrase must add."""
+
+    usual: float
+    without_sentiment: float
+
+    def of(self, test: Test) -> float:
+        return self.without_sentiment if test.reason else self.usual
+
+
+def screened(askers: Sequence[Asker], tests: Sequence[Test], bars: Sequence[Bar]) -> list[Test]:
+    """Trials stop early if the first few fall far short, which can only lose a discovery."""
+    first = [
+        replace(t, trials={i: t.trials[i][: _FIRST_TRIALS[i]] for i in INTERVENTIONS})
+        for t in tests
+    ]
+    for asker in askers:
+        _run(asker, first, "first trials of ")
+
+    def trials(test: Test, start: Test, intervention: Intervention) -> list[Trial]:
+        goes_on = test.candidate.phrase.named or any(
+            (Effect.of(start.points(asker, intervention)[:, 0]).mean or 0) > bar.of(test) / 2
+            for asker, bar in zip(askers, bars, strict=True)
+        )
+        return (test if goes_on else start).trials[intervention]
+
+    return [
+        replace(test, trials={i: trials(test, start, i) for i in INTERVENTIONS})
+        for test, start in zip(tests, first, strict=True)
+    ]
+
+
+def _run(asker: Asker, tests: Sequence[Test], stage: str = "") -> None:
+    for intervention in INTERVENTIONS:
         pairs = (pair for test in tests for t in test.trials[intervention] for pair in t.pairs)
-        asker.probabilities([row for pair in pairs for row in pair], doing)
-    p_values = [[t.p_value(asker, i, least) for i in INTERVENTIONS] for t in tests]
+        asker.probabilities([row for pair in pairs for row in pair], f"{stage}{intervention} words")
+
+
+def confirm(asker: Asker, tests: Sequence[Test], bar: Bar, rate: float) -> list[Reliance]:
+    _run(asker, tests)
+    p_values = [[t.p_value(asker, i, bar.of(t)) for i in INTERVENTIONS] for t in tests]
     evidences = _evidence(p_values, rate)
     held = [test for test, evidence in zip(tests, evidences, strict=True) if evidence]
     return [
@@ -193,9 +231,10 @@ def _quotes(asker: Asker, test: Test) -> Iterator[Quote]:
             with_it, without = (
                 float(asker.known(row)[label]) for row in (Row(example), trial.pairs[0][1])
             )
-            start, end = max(marks[0][0] - _CONTEXT, 0), marks[0][1] + _CONTEXT
+            near = overlapping(example.offsets, marks[0][0] - _CONTEXT, marks[0][1] + _CONTEXT)
+            start, end = example.offsets[near[0]][0], example.offsets[near[-1]][1]
             end = max(end, marks[-1][1]) if marks[-1][1] < end + 2 * _CONTEXT else end
-            before, after = "…" * (start > 0), "…" * (end < len(example.text))
+            before, after = "… " * (near[0] > 0), " …" * (end < example.offsets[-1][1])
             shift, hidden = len(before) - start, intervention == "hiding"
             yield Quote(
                 id=example.id,

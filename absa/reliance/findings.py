@@ -125,7 +125,7 @@ class Findings:
     constant: bool
     # The median size of what an arbitrary word does, in points.
     arbitrary_effect: float
-    # What a phrase had to beat: the setting, or what arbitrary words do if that is more.
+    # What a suspect had to beat: the setting, or what arbitrary words do if that is more.
     least_effect: float
     tested: list[Reliance]
     aspects: AspectCheck | None

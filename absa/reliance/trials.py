@@ -17,7 +17,7 @@ from absa.reliance.phrases import Form, Phrase, Text
 PASSAGE_WORDS = 24
 MOST_HOSTS = 64
 FEWEST_HOSTS = 20
-MOST_HIDINGS = 32
+MOST_HIDINGS = 24
 _SENTENCE_ENDS = frozenset(".!?。！？")
 
 

@@ -83,12 +83,11 @@ def _relied_on(findings: Findings) -> Iterator[str]:
     if findings.least_effect > findings.settings["least_effect"]:
         yield (
             f"An arbitrary word moves this model by a median of {findings.arbitrary_effect:.1f} "
-            f"points, so a phrase had to add over {findings.least_effect:.0f} to be confirmed."
+            f"points, so one without sentiment had to add over {findings.least_effect:.0f}."
         )
 
 
 def _named(findings: Findings) -> Iterator[str]:
-    least = findings.least_effect
     for name in findings.settings["words"]:
         rows = [each for each in findings.tested if each.named and each.phrase == name]
         if not rows:
@@ -102,8 +101,8 @@ def _named(findings: Findings) -> Iterator[str]:
             yield f"{start} could be tried in only a few: {_TOO_FEW} what it does."
         else:
             yield (
-                f"{start} is not shown to raise a label by over {round(least, 1):g} points. "
-                f"The trials allow for up to {max(ends):.1f}."
+                f"{start} is not confirmed for any label. "
+                f"The trials allow for an effect of up to {max(ends):.1f} points."
             )
 
 

@@ -14,7 +14,7 @@ class AuditSettings(Section):
     method: str | None = None
     # For each label.
     candidates: Count = 50
-    # In points of probability. It rises to what arbitrary words do to the model.
+    # In points of probability. For a suspect, it rises to what arbitrary words do to the model.
     least_effect: Annotated[float, Field(ge=0, lt=100)] = 2.0
     false_discovery_rate: Annotated[float, Field(gt=0, lt=1)] = 0.05
     # Groups to test whether or not they are found, by name.

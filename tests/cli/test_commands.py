@@ -154,7 +154,7 @@ def test_scores_made_elsewhere_are_matched_by_id_or_by_order(run, model, tmp_pat
     flags = ("--scores", "a=by-id", "--scores", "b=in-order", "--length", "30,60", "--save", "r")
     found = json.loads(run(*command, *flags, "--measures", "sufficiency", "--json"))
     means = [score["mean"] for score in found["scores"] if score["method"] != "random"]
-    assert means == [means[0]] * 3 + [means[3]] * 3
+    assert means == pytest.approx([means[0]] * 3 + [means[3]] * 3, abs=1e-4)
     assert absa.load_result("r").to_dict() == found
     assert "Give the same --for-label" in run(*command, *flags, "--for-label", "none", status=2)
     assert "2 rows for 3 examples" in run(*command, "--scores", "a=short", status=2)

@@ -9,6 +9,7 @@ from absa.planted.planting import invent, marked, planted
 from absa.planted.ranking import ranks
 from absa.report.tables.shortcuts import shortcut_tables, unlearnt
 from absa.saliency.methods import SaliencySettings
+from absa.settings.models import Recipe
 from documented import output
 from helpers import Formula, example
 from scoring import as_model
@@ -65,11 +66,13 @@ def test_precision_and_rank():
     assert list(found) == [{"precision": 50, "rank": 3}]
 
 
-def test_only_what_a_model_has_learnt_is_scored(tmp_path):
+def test_only_what_a_model_has_learnt_is_scored(tmp_path, monkeypatch):
+    # Random weights need a higher rate than pretrained ones.
+    monkeypatch.setattr("absa.planted.teaching._RECIPE", Recipe(learning_rate=5e-3, keep="last"))
+    encoder = tiny_encoder(tmp_path / "encoder")
     rows = [json.dumps({"text": each.text, "label": each.label}) for each in corpus(500)]
     (tmp_path / "train.jsonl").write_text("\n".join(rows))
-    encoder = tiny_encoder(tmp_path / "encoder")
-    keywords = {"encoder": encoder, "epochs": 12, "method": ["occlusion", "random"], "texts": 10}
+    keywords = {"encoder": encoder, "epochs": 8, "method": ["occlusion", "random"], "texts": 10}
     found = absa.shortcuts(absa.read(tmp_path / "train.jsonl"), **keywords)
     assert len(found) == 12
     assert (found.precision.notna() == found.learnt).all()
@@ -78,7 +81,7 @@ def test_only_what_a_model_has_learnt_is_scored(tmp_path):
     assert single["occlusion"] > 50 > single["random"]
     [table] = shortcut_tables(found)
     assert [row[0] for row in table.rows] == ["occlusion", "random"]
-    flags = ["--encoder", encoder, "--epochs", "12", "--method", "random", "--texts", "2"]
+    flags = ["--encoder", encoder, "--epochs", "8", "--method", "random", "--texts", "2"]
     printed = output(["shortcuts", str(tmp_path / "train.jsonl"), *flags])
     assert all(line in printed for line in ("Planted words", *unlearnt(found)))
 

@@ -136,7 +136,7 @@ def test_named_words_and_groups_are_tested_even_if_no_text_has_them():
     cities = found.words.set_index("phrase").loc["cities"]
     assert (cities.label, cities.texts, cities.suspect) == ("negative", 0, True)
     assert any(v.startswith('"cities", in 0 texts, raises negative by ') for v in found.verdicts)
-    assert any(v.startswith('"door"') and "not shown to raise" in v for v in found.verdicts)
+    assert any(v.startswith('"door"') and "not confirmed" in v for v in found.verdicts)
     assert list(found.words.phrase).count("awful") == 1
 
 

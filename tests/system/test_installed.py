@@ -13,8 +13,10 @@ from importlib import metadata
 
 import pytest
 
+from documented import blocks
 from helpers import ROOT, planted, saved_classifier
 from studying import Study, tiny_encoder
+from tutorials import followed
 
 
 @pytest.fixture(scope="module")
@@ -62,22 +64,39 @@ def test_the_wheel_is_one_package_and_requires_what_it_imports(wheel):
     assert {n for n in wanted if n not in required and n.replace(".", "-") not in required} == set()
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_explain_evaluate_and_a_study_of_ones_own(route, source, request, tmp_path):
-    user = Study(tmp_path / "empty", tmp_path / "store")
+def user_with(package, folder):
+    """In an empty folder, with a new environment."""
+    user = Study(folder / "empty", folder / "store")
     user.folder.mkdir()
-    venv = tmp_path / "venv"
+    venv = folder / "venv"
     user.run("python", "-m", "venv", "--without-pip", venv)
-    package = (
-        request.getfixturevalue("wheel") if route == "wheel" else f"git+file://{source.folder}"
-    )
     user.run("pip", "--python", venv / "bin/python", "install", "--no-deps", package)
     # The libraries are borrowed: installing them again would take minutes.
     [packages] = venv.glob("lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     user.environment["PATH"] = f"{venv / 'bin'}{os.pathsep}{user.environment['PATH']}"
     assert user.run("python", "-c", "import absa; print(absa.__file__)").startswith(str(venv))
+    return user
 
+
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/tutorials/*.md")), ids=lambda p: p.stem)
+def test_a_tutorial_runs_to_its_end_and_prints_what_it_shows(page, wheel, tmp_path):
+    user, text = user_with(wheel, tmp_path), page.read_text(encoding="utf-8")
+    pages = (text, followed(text, user.folder, user.environment))
+    shown, printed = (blocks(each, "text") for each in pages)
+    assert shown
+    for one, other in zip(shown, printed, strict=True):
+        # Another processor may round differently, and so put rows in another order.
+        words, new = (set(re.findall(r"[A-Za-z]{3,}", each)) for each in (one, other))
+        assert len(words & new) > 0.7 * len(words | new), other
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_explain_evaluate_and_a_study_of_ones_own(route, source, request, tmp_path):
+    package = (
+        request.getfixturevalue("wheel") if route == "wheel" else f"git+file://{source.folder}"
+    )
+    user = user_with(package, tmp_path)
     for name, count, seed in (("train.jsonl", 45, 0), ("test.jsonl", 12, 1)):
         rows = [{"review": e.text, "sentiment": e.label} for e in planted(count, seed)]
         (user.folder / name).write_text("\n".join(map(json.dumps, rows)))

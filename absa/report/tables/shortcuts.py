@@ -18,7 +18,7 @@ def shortcut_tables(found: DataFrame) -> Iterator[Table]:
             "Precision in percent, and in brackets the rank that it takes to cover them all.",
             ["Method", *map(str.capitalize, kinds)],
             [
-                [name, *("{precision:.0f} ({rank:.1f})".format_map(means[name, k]) for k in kinds)]  # type: ignore[arg-type]
+                [name, *("{precision:.0f} ({rank:.1f})".format_map(means[name, k]) for k in kinds)]
                 for name in order
             ],
         )

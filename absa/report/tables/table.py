@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
-TOGETHER = "Those of the differences are widened to hold all together."
+TOGETHER = "The intervals of differences are widened for multiple comparisons."
 
 
 class Table(NamedTuple):

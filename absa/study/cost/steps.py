@@ -64,9 +64,9 @@ def study_steps(params: Params, find: Callable[[str], Pretrained]) -> Iterator[S
             write_aggregated(scores, asked, params.asw)
 
     yield from _asking(params, wanted)
-    sets, seed, settings = params.data.evaluation, params.seeds[0], params.report.audit
+    tested, seed, settings = params.data.evaluation, params.seeds[0], params.report.audit
     for [job] in audit_jobs(
-        params.classifiers, sets, seed, params.asw.extractors, settings
+        params.classifiers, tested, seed, params.asw.extractors, settings
     ).values():
         yield _step("audit", job.title, job.inputs["name"], [job])
     yield from _retraining(params, trainings)

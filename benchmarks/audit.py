@@ -23,8 +23,8 @@ from absa.records import Example
 from benchmarks.subjects import DISTILBERT
 from benchmarks.trained import minilm_on
 
-# The audit was tuned on seed 100 and SST-2's dev sentences.
-SEEDS = (0, 1, 2, 3)
+# The audit was tuned on the first seeds, which therefore only compare the methods.
+METHOD_SEEDS, SEEDS = (0, 1, 2, 3), (4, 5, 6)
 LAYERS, EPOCHS = 2, 4
 _AUDITED = 400
 _RESAMPLES = 2000
@@ -41,7 +41,7 @@ def training_set() -> list[Example]:
 
 def methods(path: Path) -> dict[str, Any]:
     found = absa.shortcuts(
-        training_set(), layers=LAYERS, epochs=EPOCHS, queries=256, texts=10, seed=SEEDS
+        training_set(), layers=LAYERS, epochs=EPOCHS, queries=256, texts=10, seed=METHOD_SEEDS
     )
     found.round(2).to_csv(path, index=False)
     learnt = found[found["learnt"]]

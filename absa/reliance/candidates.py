@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ class Finder:
             others = [key for key in words if not self._has_sentiment(key)][: room["other"]]
             phrases = [Phrase(key, ((self._part(key),),)) for key in laden + others]
             phrases += self._frequent(self._runs(shares), room["run"])
-            phrases += self._frequent(self._pairs(shares, others + laden, label), room["pair"])
+            phrases += self._frequent(self._pairs(shares, label), room["pair"])
             yield from (Candidate(phrase, label) for phrase in phrases)
 
     def neutral_words(self, tested: set[str]) -> list[str]:
@@ -156,35 +157,40 @@ class Finder:
         gaps = ["", *(" " * each for each in spaced)]
         return tuple(gap + self._written[term.key] for gap, term in zip(gaps, run, strict=True))
 
-    def _pairs(
-        self, shares: Sequence[Floats], anchors: Sequence[str], label: str
-    ) -> Iterator[Phrase]:
-        """An anchor, and a word that is there far more often than usual when the anchor counts."""
-        counting = defaultdict(list)
-        for each, row in zip(self._scored, shares, strict=True):
-            keys = [term.key for term in each.terms]
-            for key in {keys[at] for at in np.flatnonzero(row >= 2 * _SALIENT)}:
-                counting[key].append(keys)
-        found = []
-        for anchor in anchors:
-            texts = counting[anchor]
-            beside = Counter(key for keys in texts for key in dict.fromkeys(keys) if key != anchor)
-            for other, count in beside.items():
-                usual = min(self._texts[other] / len(self._corpus), 1)
-                chance = float(bdtrc(count - 1, len(texts), usual))
-                if count >= max(FEWEST_TEXTS, len(texts) / 3) and chance < _BY_CHANCE:
-                    found.append((chance, tuple(sorted((anchor, other)))))
-        return (self._pair(keys, label) for keys in dict.fromkeys(k for _, k in sorted(found)))
+    def _pairs(self, shares: Sequence[Floats], label: str) -> Iterator[Phrase]:
+        """Two words that meet far more often than by chance in the texts that get the label.
 
-    def _pair(self, keys: tuple[str, ...], label: str) -> Phrase:
-        """In the order that goes with the label, or in either."""
+        One must be salient, in either direction: a method may split a pair's effect any way.
+        """
+        given = defaultdict(list)
+        salient: Counter[str] = Counter()
+        for each, row in zip(self._scored, shares, strict=True):
+            if label in each.given:
+                keys = list(dict.fromkeys(term.key for term in each.terms))
+                salient.update({each.terms[at].key for at in np.flatnonzero(abs(row) >= _SALIENT)})
+                for key in keys:
+                    given[key].append(keys)
+        found = []
+        for anchor in (key for key, count in salient.items() if count > 1):
+            texts = given[anchor]
+            beside = Counter(key for keys in texts for key in keys if key != anchor)
+            for other, count in beside.items():
+                if count >= max(FEWEST_TEXTS, len(texts) / 4):
+                    usual = min(self._texts[other] / len(self._corpus), 1)
+                    chance = float(bdtrc(count - 1, len(texts), usual))
+                    found += [(chance, tuple(sorted((anchor, other))))] * (chance < _BY_CHANCE)
+        for pair in dict.fromkeys(keys for _, keys in sorted(found)):
+            yield from self._working(pair, label)
+
+    def _working(self, keys: tuple[str, ...], label: str) -> list[Phrase]:
+        """The pair in the order that goes with the label, or in either, or not at all."""
         form = tuple(map(self._part, keys))
         orders = [Phrase(" … ".join(p.keys[0] for p in f), (f,)) for f in (form, form[::-1])]
         given = [[label in s.given for s in self._scored if o.words_in(s.text)] for o in orders]
-        shares = [sum(each) / (len(each) + 0.5) for each in given]
-        if min(shares) >= _WORKS:
-            return Phrase(" + ".join(keys), (form, form[::-1]))
-        return orders[int(np.argmax(shares))]
+        works = [sum(each) >= _WORKS * (len(each) + 0.5) for each in given]
+        if all(works):
+            return [Phrase(" + ".join(keys), (form, form[::-1]))]
+        return list(compress(orders, works))
 
     def _frequent(self, phrases: Iterator[Phrase], most: int) -> list[Phrase]:
         found: list[Phrase] = []

@@ -52,8 +52,8 @@ def test_a_studys_report_has_its_parts_in_order(study, opened):
     assert page.locator("h2").all_inner_texts() == [
         "Findings",
         "Figures",
-        "What tiny relies on in test",
-        "What lstm relies on in test",
+        "Audit of tiny on test",
+        "Audit of lstm on test",
         "Examples",
         "Settings",
     ]

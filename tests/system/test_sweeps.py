@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT
 from studying import INNER
 
-[SHOW] = re.findall(r"^dvc exp show[^#\n]*", (ROOT / "README.md").read_text(), re.MULTILINE)
+[SHOW] = re.findall(r"^\$ (dvc exp show.*)", (ROOT / "README.md").read_text(), re.MULTILINE)
 
 
 def stages_run(log):

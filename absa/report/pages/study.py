@@ -66,7 +66,7 @@ def _audits(params: Params) -> Iterator[AuditSection]:
     for classifier, name in product(params.classifiers, params.data.evaluation):
         if params.report.audit:
             found = read_record(layout.audit_file(classifier, name), reliance.Findings)
-            yield AuditSection(found, f"What {classifier} relies on in {name}")
+            yield AuditSection(found, f"Audit of {classifier} on {name}")
 
 
 def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[SideBySide]:

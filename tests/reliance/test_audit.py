@@ -266,9 +266,10 @@ def test_a_word_must_do_more_than_arbitrary_words_do():
     ]
     weights = dict(zip(names, random.laplace(0, 0.25, 60), strict=True))
     found = absa.audit(weighing(oslo=5, **weights), texts, method="occlusion")
-    assert (found.tested.effect[found.tested.phrase.isin(names)] > 5).sum() >= 3
-    assert found.findings.least_effect > 4
-    assert found.words.query("suspect").phrase[lambda each: each.isin(names)].size <= 2
+    bar = found.findings.least_effect
+    weak = found.tested.query("phrase in @names and 2 < low <= @bar")
+    assert len(weak) >= 3
+    assert not weak.confirmed.any()
     assert "oslo" in set(found.words.phrase)
 
 

@@ -10,13 +10,13 @@ validation:
   unrecognized_links: warn
   anchors: warn
 theme:
-  name: material
-  font: false
-  features: [navigation.sections, content.code.copy]
+  name: readthedocs
+  # It would come from another site.
+  highlightjs: false
+  navigation_depth: 3
 extra_css: [docs/images/site.css]
 markdown_extensions:
   - tables
-  - pymdownx.superfences
   - toc: {permalink: true, toc_depth: 2}
 nav:
   - Home: README.md

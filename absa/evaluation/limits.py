@@ -1,4 +1,4 @@
-"""The lowest and the highest AOPC that a beam search reaches on a text (Edin et al. 2025)."""
+"""The lowest and the highest AOPC that a beam search reaches on a text (Edin et al.)."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -61,7 +61,7 @@ def read(
     --------
     >>> import absa, pandas
     >>> table = pandas.DataFrame({"review": ["It wasn't bad."], "sentiment": [1]})
-    >>> [example] = absa.read(table, label_map={0: "negative", 1: "positive"})
+    >>> [example] = absa.read(table, label_map={1: "positive"})
     >>> example.words, example.label
     (('It', 'was', "n't", 'bad', '.'), 'positive')
     """

@@ -9,7 +9,9 @@ from absa.cli import reading_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a table, a text file or a research corpus"
+    )
     reading_flags.add_reading(parser)
 
 

@@ -266,8 +266,8 @@ def test_a_word_must_do_more_than_arbitrary_words_do():
     ]
     weights = dict(zip(names, random.laplace(0, 0.25, 60), strict=True))
     found = absa.audit(weighing(oslo=5, **weights), texts, method="occlusion")
-    bar = found.findings.least_effect
-    weak = found.tested.query("phrase in @names and 2 < low <= @bar")
+    tested, bar = found.tested, found.findings.least_effect
+    weak = tested[tested.phrase.isin(names) & tested.low.between(2, bar)]
     assert len(weak) >= 3
     assert not weak.confirmed.any()
     assert "oslo" in set(found.words.phrase)

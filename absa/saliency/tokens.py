@@ -15,6 +15,9 @@ from absa.models.tokens.batching import Batch, batches, stack
 from absa.records import Example, Floats, Mask
 from absa.saliency.task import Pass, Pooling, Task
 
+# A backward pass keeps the states of every layer, so its batches are this many times smaller.
+_SMALLER = 4
+
 
 @contextmanager
 def opened(classifier: Classifier) -> Iterator[NeuralClassifier]:
@@ -40,7 +43,7 @@ def token_scores(
         found: dict[int, Floats] = {}
 
         def fill(budget: int) -> None:
-            for indices, batch in batches(rows, model.device, budget):
+            for indices, batch in batches(rows, model.device, budget // _SMALLER):
                 scores = score(model, batch, torch.tensor([tasks[i].label for i in indices]))
                 for index, row in zip(indices.tolist(), scores.detach().cpu(), strict=True):
                     found[index] = slots[index].word_scores(row.double().numpy(), pooling)
@@ -58,7 +61,9 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
 
         def walk(budget: int) -> tuple[Floats, Floats]:
             probabilities, slopes = [], []
-            for indices, batch in batches(stack([rows] * len(scales)), model.device, budget):
+            for indices, batch in batches(
+                stack([rows] * len(scales)), model.device, budget // _SMALLER
+            ):
                 embedded = model.network.embed(batch).detach()
                 factors = embedded.new_tensor([scales[index] for index in indices])
                 scaled = (factors[:, None, None] * embedded).requires_grad_()
@@ -98,7 +103,7 @@ def relevances(
         found: dict[int, Pass] = {}
 
         def fill(budget: int) -> None:
-            for indices, batch in batches(rows, model.device, budget):
+            for indices, batch in batches(rows, model.device, budget // _SMALLER):
                 gone = torch.from_numpy(hidden[indices, : batch.ids.shape[1]]).to(model.device)
                 answers = _relevance(model, batch, [labels[index] for index in indices], gone)
                 for index, row, scores in zip(indices.tolist(), *answers, strict=True):

@@ -50,6 +50,7 @@ READERS: dict[str, Reader] = {
     "aio": aio.READER,
     "bio": bio.READER,
     "sst-trees": sst_trees.READER,
+    "sst-phrases": sst_trees.PHRASES,
     "sst2": sst2.READER,
     "three-line": three_line.READER,
     "fasttext": fasttext.READER,

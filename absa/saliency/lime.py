@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, Self
 
 import numpy as np
+import regex
 from pydantic import model_validator
 
 from absa.base.seeding import derive_seed
-from absa.records import Floats
+from absa.records import Floats, Mask
 from absa.saliency.regression.budget import Budget, Regression
 from absa.saliency.regression.oracle import Oracle
 from absa.saliency.task import Method, Task, WordScores
@@ -21,6 +22,7 @@ SAMPLES = 10_000
 class Options(Budget):
     estimator: Literal["surrogate", "package"] = "surrogate"
     features: Literal["positions", "types"] = "positions"
+    words_only: bool = False
     kernel_width: Positive = 25.0
 
     @model_validator(mode="after")
@@ -49,14 +51,23 @@ def explain(tasks: Sequence[Task], options: Options) -> list[WordScores]:
 
 
 def _explain(task: Task, options: Options) -> WordScores:
-    oracle = Oracle(task, types=options.features == "types")
+    vary = _are_words(task.words) if options.words_only else None
+    if vary is not None and not vary.any():
+        return WordScores(np.zeros(len(vary)), 1)
+    oracle = Oracle(task, types=options.features == "types", vary=vary)
     if options.estimator == "surrogate":
         return oracle.fit("lime", lime_regression(oracle.size, options.kernel_width), options)
     from absa.saliency.regression.package import package_lime
 
     seed = derive_seed("lime", *task.seed)
     found = package_lime(oracle, oracle.size, options.most_queries, options.kernel_width, seed)
-    return WordScores(found[oracle.features], oracle.queries)
+    return WordScores(oracle.by_word(found), oracle.queries)
+
+
+def _are_words(tokens: Sequence[str]) -> Mask:
+    """As in Wang et al.'s benchmark: not ',' or "'s", and in Chinese only Han characters."""
+    chinese = np.array([regex.match(r"\p{Han}", token) is not None for token in tokens])
+    return chinese if chinese.any() else np.array([bool(regex.match(r"\w", t)) for t in tokens])
 
 
 METHOD = Method(explain, Budget.rows, Options, hides_words=True)

@@ -58,7 +58,7 @@ class _SharedSettings(WithPreset):
         "li": {
             "seeded_by": "id",
             "removal": "delete",
-            "lime": {"features": "types"},
+            "lime": {"features": "types", "words_only": True},
             "integrated_gradients": {"points": 25},
         },
     }

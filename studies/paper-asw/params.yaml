@@ -8,7 +8,7 @@ data:
   labels: [negative, positive]
   train:
     sources:
-      - file: public:sst2/stsa.binary.train
+      - {file: public:sst-trees/train.txt, format: sst-phrases}
   evaluation:
     gold:
       sources:

@@ -21,11 +21,12 @@ OTHERWISE_NAMED = {
     "csv": "reviews.csv",
     "json": "reviews.jsonl",
     "semeval": "semeval16.xml",
+    "sst-phrases": "sst-trees.txt",
     "text": "texts.txt",
 }
 WRITERS = {"xlsx": pd.DataFrame.to_excel, "parquet": pd.DataFrame.to_parquet}
-# Nothing tells these from any other table.
-ONLY_BY_NAME = {"chnsenticorp", "zhijiang"}
+# Nothing tells these from the files of another format.
+ONLY_BY_NAME = {"chnsenticorp", "sst-phrases", "zhijiang"}
 GIVEN = {"encoding": "gbk", "sheet": "a", "columns": {"text": "a"}, "aspects": "terms"}
 
 every_reader = pytest.mark.parametrize("name", READERS)

@@ -2,9 +2,11 @@
 
 import json
 import shutil
+import warnings
 
 import numpy as np
 import pytest
+from matplotlib.font_manager import findfont
 from ruamel.yaml import YAML
 
 from absa.study import layout, plan
@@ -53,6 +55,35 @@ def test_wagner_and_fosters_study_gives_their_whole_table(tmp_path, monkeypatch)
     for (name, rival), row in rivals.items():
         assert row["points"][0] == pytest.approx(roar[name] - roar[rival], abs=0.02)
     assert len(metrics(tmp_path, "agreement")["methods"]) == 3
+
+
+def test_li_et_als_chinese_study_gives_their_whole_grid(tmp_path, monkeypatch):
+    monkeypatch.setattr("absa.base.fonts._chinese_font", lambda: str(findfont("DejaVu Sans")))
+    params = shrunken("paper-asw-zh", tmp_path)
+    cases = [
+        (t, o, label) for t in ("房间", "早餐", "前台") for label, o in enumerate(("糟糕", "满意"))
+    ]
+    write(tmp_path, "train.tsv", (f"{n}\t{t}{d}{o}" for t, o, n in cases for d in "太真"))
+    texts = [{"id": n, "context": f"{t}很{o}！"} for n, (t, o, _) in enumerate(cases)]
+    write(tmp_path, "senti_ch", (json.dumps(t | {"sent_token": [*t["context"]]}) for t in texts))
+    gold = ({"sent_id": n, "sent_label": c[2], "rationales": [[3, 4]]} for n, c in enumerate(cases))
+    write(tmp_path, "senti_ch_gold", map(json.dumps, gold))
+    parses = (
+        f"{t}/NOUN/3/nsubj 很/ADV/3/advmod {o}/VERB/0/root ！/PUNCT/3/punct" for t, o, _ in cases
+    )
+    write(tmp_path, "parses.conllu", [conllu(*parses)])
+    write(tmp_path, "tags.txt", (f"{t}好\tB-Aspect I-Aspect B-Opinion" for t, _, _ in cases))
+    params["data"]["train"] = source("train.tsv", format="chnsenticorp")
+    params["asw"]["extractors"]["rules"] |= {"parser": "supplied", "conllu": ["parses.conllu"]}
+    params["asw"]["extractors"]["tagger"]["train"] = source("tags.txt")
+    params["saliency"]["integrated_gradients"]["points"] = 4
+    with warnings.catch_warnings(action="ignore"):
+        run_stages(tmp_path, params, monkeypatch)
+    monkeypatch.chdir(tmp_path)
+    for table in metrics(tmp_path, "measures")["tables"]:
+        assert [row["method"] for row in table["rows"]] == params["methods"]
+        scores = layout.read_scores(table["classifier"], 1, "lime", "gold")
+        assert all(any(each.scores) and each.scores[-1] == 0 for each in scores)
 
 
 def test_li_et_als_study_gives_their_whole_grid(tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 """Asking a model about masks over features. No mask is put to it twice."""
 
+from itertools import compress
+
 import numpy as np
 
 from absa.base.seeding import generator
@@ -9,13 +11,21 @@ from absa.saliency.task import Task, WordScores
 
 
 class Oracle:
-    """A feature is a word's position, or with `types` all copies of a word."""
+    """A feature is a word's position, or with `types` all copies of a word.
 
-    def __init__(self, task: Task, *, types: bool = False) -> None:
+    A word that is not among those to `vary` is never hidden, and scores 0.
+    """
+
+    def __init__(self, task: Task, *, types: bool = False, vary: Mask | None = None) -> None:
         self._task = task
         numbers: dict[object, int] = {}
         keys = task.words if types else task.seen
-        self.features = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        varied = np.ones(len(keys), bool) if vary is None else vary
+        # -1 picks the value that padding puts after those of the features.
+        self._features = np.full(len(keys), -1)
+        self._features[varied] = [
+            numbers.setdefault(k, len(numbers)) for k in compress(keys, varied)
+        ]
         self.size = len(numbers)
         self._known = {_keys(np.ones((1, self.size), bool))[0]: task.probability}
 
@@ -27,21 +37,25 @@ class Oracle:
         keys = _keys(masks)
         new = {key: row for row, key in enumerate(keys) if key not in self._known}
         if new:
-            answers = self._task.ask(masks[list(new.values())][:, self.features])
+            padded = np.pad(masks[list(new.values())], ((0, 0), (0, 1)), constant_values=True)
+            answers = self._task.ask(padded[:, self._features])
             self._known.update(zip(new, answers.tolist(), strict=True))
         return np.array([self._known[key] for key in keys])
+
+    def by_word(self, values: Floats) -> Floats:
+        return np.asarray(np.append(values, 0.0)[self._features])
 
     def fit(self, method: str, regression: Regression, budget: Budget) -> WordScores:
         from absa.saliency.regression.estimator import estimate
 
         found = estimate(self, regression, budget, generator(method, *self._task.seed))
         diagnostics = {
-            "standard_errors": found.standard_errors[self.features].tolist(),
+            "standard_errors": self.by_word(found.standard_errors).tolist(),
             "relative_error": found.relative_error,
         }
         if budget.precision is not None or budget.queries is None:
             diagnostics["precision_reached"] = budget.is_met(found)
-        return WordScores(found.coefficients[self.features], self.queries, diagnostics)
+        return WordScores(self.by_word(found.coefficients), self.queries, diagnostics)
 
 
 def _keys(masks: Mask) -> list[bytes]:

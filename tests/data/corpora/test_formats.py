@@ -175,3 +175,16 @@ def test_a_parse_that_is_no_tree_is_refused(saved):
     rows = "1\ta\t_\tX\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tX\t_\t_\t1\tdep\t_\t_\n"
     with pytest.raises(absa.AbsaError, match="do not form a tree"):
         read_conllu(saved("loop.conllu", rows))
+
+
+def test_each_phrase_of_a_tree_that_is_not_neutral_is_read_once(read):
+    trees = "(1 (2 (3 good) (1 dull)) (1 (0 awful) (2 film)))\n(2 (3 good) (2 then))"
+    found = read("trees.txt", trees, format="sst-phrases")
+    assert {each.text: each.label[0] for each in found} == {
+        "good dull awful film": "n",
+        "awful film": "n",
+        "good": "p",
+        "dull": "n",
+        "awful": "n",
+    }
+    assert (len(found), found.counts["repeated_phrases_left_out"]) == (5, 1)

@@ -44,7 +44,13 @@ class _ForTrainer(nn.Module):
 
 def _ours(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:
     rows = [model.encoder.slots(example).unmasked() for example in items]
-    fit(model.network, rows, np.array([model.labels.index(e.label) for e in items]), recipe, seed)
+    fit(
+        model.network,
+        rows.__getitem__,
+        np.array([model.labels.index(e.label) for e in items]),
+        recipe,
+        seed,
+    )
 
 
 def _trainer(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:

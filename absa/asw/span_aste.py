@@ -10,7 +10,8 @@ from absa.base.checkpoints import checkpoints_beside
 from absa.base.errors import AbsaError
 from absa.base.storage import write_json
 from absa.jobs.job import Job
-from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.loading.encoder import encoder_to_train
+from absa.models.loading.pretrained import Pretrained
 from absa.models.networks.span_aste import POLARITIES, SpanAste, Triplets
 from absa.models.training.loop import seeded
 from absa.records import Example, Extraction, Group
@@ -43,7 +44,7 @@ def train_span_aste(
     """The dev triplet F1 picks the epoch."""
     gold, dev_gold = ([gold_triplets(each) for each in part] for part in (sentences, dev))
     with seeded(settings.seed):
-        model = SpanAste(*load_encoder(source, settings.layers), settings.overlong)
+        model = SpanAste(*encoder_to_train(source, settings), settings.overlong)
 
         def dev_f1() -> float:
             found = model.triplets([opinions[0] for opinions in dev])

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from absa.base.errors import AbsaError
-from absa.records import Example, Floats, Mask, Prediction
+from absa.records import Example, Floats, Indices, Mask, Prediction
 from absa.settings.models import Removal
 
 
@@ -48,6 +48,10 @@ def by_query(rows: Floats, queries: Sequence[Query]) -> list[Floats]:
 
 def keep_all(example: Example) -> Mask:
     return np.ones(len(example.words), dtype=bool)
+
+
+def keep_only(example: Example, words: Indices) -> Mask:
+    return np.isin(np.arange(len(example.words)), words)
 
 
 def predict(

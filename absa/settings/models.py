@@ -5,13 +5,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
+from absa.base.bundle import SMALL_ENCODER
 from absa.base.errors import suggest
 from absa.settings.data import Label
-from absa.settings.section import Count, Positive, Section, Share, kind_or
+from absa.settings.section import Count, Positive, Section, Share, kind_or, merged
 
 Removal = Literal["mask", "delete"]
 Overlong = Literal["refuse", "cut"]
 QUESTION_FIELDS = ("aspect", "entity", "attribute", "domain")
+_ADAPTER_RATE = 6e-4
 
 
 def question_fields(template: str, *others: str) -> list[str]:
@@ -34,7 +36,17 @@ def _valid_question(template: str) -> str:
     return template
 
 
+class Adapter(Section):
+    """A low-rank update (LoRA) of each linear layer of the encoder, which itself stays fixed."""
+
+    rank: Count = 8
+    # PEFT's lora_alpha over the rank.
+    scale: Positive = 2.0
+
+
 class Recipe(Section):
+    # None trains the whole encoder.
+    adapter: Adapter | None = None
     epochs: Count = 3
     batch_size: Count = 32
     learning_rate: Positive = 1e-4
@@ -49,6 +61,12 @@ class Recipe(Section):
     freeze_word_embeddings: bool = False
     # bfloat16 products, on a GPU that has them. Queries are always in float32.
     mixed_precision: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_adapters_rate(cls, given: Any) -> Any:
+        has_adapter = isinstance(given, dict) and given.get("adapter") is not None
+        return {"learning_rate": _ADAPTER_RATE} | given if has_adapter else given
 
 
 class Head(Section):
@@ -105,6 +123,22 @@ class TransformerSettings(Section):
         return others | {"encoder": f"{given['encoder']}@{revision}"}
 
 
+class EvaluatorModel(TransformerSettings):
+    """The evaluator outside a study. What is given goes over these defaults."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_defaults(cls, given: Any) -> Any:
+        recipe = {"adapter": {}, "batch_size": 16, "head_learning_rate": 1e-3, "clip": 1.0}
+        defaults = {
+            "encoder": SMALL_ENCODER,
+            "input": {"overlong": "cut"},
+            "head": {"pooling": "mean"},
+            "training": recipe,
+        }
+        return merged(defaults, given) if isinstance(given, dict) else given
+
+
 class LstmShape(Section):
     embedding_size: Count = 128
     hidden_size: Count = 196
@@ -123,6 +157,8 @@ class LstmSettings(LstmShape):
                 "an LSTM reads whole words and pools by attention. "
                 "Leave out input.pre_split and head.pooling"
             )
+        if self.training.adapter:
+            raise ValueError("an LSTM has no pretrained weights to adapt. Leave out the adapter")
         return self
 
 

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from absa.models.fast.dropout import dropout
-from absa.models.fast.linear import linear
 from absa.models.fast.packing import Packing
+from absa.models.fast.projection import project, whole_weight
 
 
 class Layer(NamedTuple):
@@ -81,10 +81,8 @@ def run_layers(
 
 
 def _attend(layer: Layer, rows: Tensor, packing: Packing, training: bool) -> Tensor:
-    parts = (layer.query, layer.key, layer.value)
-    weight, bias = torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts])
     blocks = []
-    projected = packing.to_blocks(linear(rows, weight, bias))
+    projected = packing.to_blocks(project(rows, layer.query, layer.key, layer.value))
     for block, real in zip(projected, packing.blocks, strict=True):
         query, key, value = block.unflatten(2, (3, layer.heads, -1)).permute(2, 0, 3, 1, 4)
         visible = real[:, None, None]
@@ -112,21 +110,20 @@ def _attend_from_first(layer: Layer, states: Tensor, real: Tensor, training: boo
     """
     by_head = (layer.heads, -1)
     query = layer.query(states[:, 0]).unflatten(1, by_head)
-    probe = torch.einsum("bhd,hdw->bhw", query, layer.key.weight.unflatten(0, by_head))
+    probe = torch.einsum("bhd,hdw->bhw", query, whole_weight(layer.key).unflatten(0, by_head))
     scores = probe @ states.transpose(1, 2) * query.shape[-1] ** -0.5
     weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(dim=-1)
     weights = dropout(weights, layer.attention_dropout, training)
     values = torch.einsum(
-        "bhw,hdw->bhd", weights @ states, layer.value.weight.unflatten(0, by_head)
+        "bhw,hdw->bhd", weights @ states, whole_weight(layer.value).unflatten(0, by_head)
     )
     bias = weights.sum(dim=-1, keepdim=True) * layer.value.bias.unflatten(0, by_head)
     return torch.flatten(values + bias, 1)
 
 
 def _finish(layer: Layer, rows: Tensor, attended: Tensor, training: bool) -> Tensor:
-    mixed = linear(attended, layer.mix.weight, layer.mix.bias)
+    mixed = project(attended, layer.mix)
     rows = layer.mix_norm(rows + dropout(mixed, layer.mix_dropout, training))
-    expanded = linear(rows, layer.expand.weight, layer.expand.bias, gelu=True)
-    contracted = linear(expanded, layer.contract.weight, layer.contract.bias)
+    contracted = project(project(rows, layer.expand, gelu=True), layer.contract)
     output: Tensor = layer.output_norm(rows + dropout(contracted, layer.output_dropout, training))
     return output

@@ -19,10 +19,9 @@ _LAST_LAYER = re.compile(r"(classifier|score|classification_head)(\.out_proj)?\.
 
 
 def with_adapter(source: Pretrained, name: str, options: Options) -> Checkpoint:
-    try:
-        import peft
-    except ImportError as error:
-        raise AbsaError(f"'{name}' is a PEFT adapter. Run `pip install peft`.") from error
+    # Only now: it takes seconds to import.
+    import peft
+
     path = str(source.name)
     with loading(name):
         adapter = peft.PeftConfig.from_pretrained(path, revision=source.commit)

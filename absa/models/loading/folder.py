@@ -1,4 +1,4 @@
-"""A trained classifier on disk. A transformer is a Hugging Face folder, with its head beside."""
+"""A trained classifier on disk. A transformer's head lies beside its encoder's files."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ from transformers import PreTrainedTokenizerFast
 
 from absa.base.errors import AbsaError
 from absa.base.storage import read_json, write_json
-from absa.models.loading.pretrained import Pretrained, load_encoder, loading
+from absa.models.loading.encoder import save_encoder, saved_encoder
+from absa.models.loading.pretrained import loading
 from absa.models.networks.lstm import Lstm
 from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
@@ -24,18 +25,18 @@ _LSTM = "lstm.safetensors"
 
 
 def save_network(network: Network, tokenizer: Any, folder: Path) -> None:
-    with quiet():
-        tokenizer.save_pretrained(folder)
-        if isinstance(network, Transformer):
-            network.encoder.save_pretrained(folder)
-        else:
-            _save_weights(network.encoder, folder / _LSTM)
+    if isinstance(network, Transformer):
+        save_encoder(network.encoder, tokenizer, folder)
+    else:
+        with quiet():
+            tokenizer.save_pretrained(folder)
+        _save_weights(network.encoder, folder / _LSTM)
     _save_weights(network.head, folder / _HEAD)
 
 
 def load_transformer(folder: Path, shape: Head, outputs: int) -> tuple[Any, nn.Module, Any]:
     """The encoder, the head and the tokenizer."""
-    encoder, tokenizer = load_encoder(Pretrained(folder))
+    encoder, tokenizer = saved_encoder(folder)
     head = build_head(shape, encoder.config.hidden_size, outputs)
     with loading(folder):
         head.load_state_dict(load_file(folder / _HEAD))

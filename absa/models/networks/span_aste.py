@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from absa.models.accelerator import device, in_batches, on_device
+from absa.models.loading.encoder import saved_encoder
 from absa.models.loading.folder import save_network
-from absa.models.loading.pretrained import Pretrained, load_encoder
 from absa.models.networks.transformer import Transformer
 from absa.models.tokens.batching import batches, stack
 from absa.models.tokens.encoding import Encoder
@@ -89,7 +89,7 @@ class SpanAste:
 
     @classmethod
     def load(cls, folder: Path, overlong: Overlong) -> Self:
-        model = cls(*load_encoder(Pretrained(folder)), overlong)
+        model = cls(*saved_encoder(folder), overlong)
         model._scorers.load_state_dict(load_file(folder / "head.safetensors"))
         return model
 

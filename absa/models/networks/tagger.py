@@ -8,8 +8,9 @@ import numpy as np
 from torch import nn
 
 from absa.models.accelerator import device, in_batches, on_device
+from absa.models.loading.encoder import encoder_to_train
 from absa.models.loading.folder import load_transformer, save_network
-from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.loading.pretrained import Pretrained
 from absa.models.networks.network import build_head
 from absa.models.networks.transformer import Transformer
 from absa.models.tokens.batching import batches, stack
@@ -41,7 +42,7 @@ class Tagger:
         checkpoints: Path | None = None,
     ) -> Self:
         with seeded(settings.seed):
-            encoder, tokenizer = load_encoder(source, settings.layers)
+            encoder, tokenizer = encoder_to_train(source, settings)
             head = build_head(Head(), encoder.config.hidden_size, tag_count)
             tagger = cls(encoder, head, tokenizer, settings.overlong)
             slots = [tagger.encoder.slots(sentence) for sentence in sentences]
@@ -50,9 +51,8 @@ class Tagger:
             for row, each, word_tags in zip(targets, slots, tags, strict=True):
                 words, positions = _first_tokens(each)
                 row[positions] = np.array(word_tags)[words]
-            fit(
-                tagger._network, items, targets, settings.training, settings.seed, None, checkpoints
-            )
+            recipe, seed = settings.training, settings.seed
+            fit(tagger._network, items.__getitem__, targets, recipe, seed, None, checkpoints)
         return tagger
 
     @classmethod

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
+import torch
 
 from absa.models.classifier import accuracy, keep_all, predict
-from absa.models.loading.pretrained import Pretrained, load_encoder
+from absa.models.loading.encoder import encoder_to_train
+from absa.models.loading.pretrained import Pretrained
 from absa.models.networks.lstm import Lstm, word_tokenizer
 from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
@@ -15,6 +18,9 @@ from absa.models.tokens.question import ask
 from absa.models.training.loop import History, fit, seeded
 from absa.records import Example, Mask
 from absa.settings.models import Removal, TrainableSettings
+
+# The share of the items that random masking leaves as they are.
+_LEFT_WHOLE = 0.25
 
 
 def untrained(
@@ -32,7 +38,7 @@ def untrained(
         network = Lstm(settings, len(tokenizer), len(labels))
     else:
         assert source is not None
-        encoder, tokenizer = load_encoder(source, settings.layers)
+        encoder, tokenizer = encoder_to_train(source, settings)
         head = build_head(settings.head, encoder.config.hidden_size, len(labels))
         network = Transformer(encoder, head, settings.head.pooling)
     aspects = [example.aspect is not None for example in train]
@@ -51,19 +57,27 @@ def finetune(
     train: Sequence[Example],
     dev: Sequence[Example],
     seed: int,
-    masks: Mapping[str, Mask] | None = None,
+    masks: Mapping[str, Mask] | Literal["random"] | None = None,
     removal: Removal = "mask",
     checkpoints: Path | None = None,
 ) -> tuple[NeuralClassifier, History]:
-    """`masks`, by example id, apply to the dev set too and stay the same in every epoch."""
-    if masks is None:
-        masks = {example.id: keep_all(example) for example in (*train, *dev)}
-    dev_masks = [masks[example.id] for example in dev]
+    """`masks`, by example id, apply to the dev set too and stay the same in every epoch.
+
+    Random ones are drawn anew whenever a training example is used, and once for the dev set.
+    """
+
+    def mask_of(example: Example) -> Mask:
+        if masks is None:
+            return keep_all(example)
+        return random_mask(example) if isinstance(masks, str) else masks[example.id]
+
     with seeded(seed):
         classifier = untrained(source, settings, labels, train)
+        slots = [classifier.encoder.slots(example) for example in train]
+        dev_masks = [*map(mask_of, dev)]
         history = fit(
             classifier.network,
-            [classifier.encoder.slots(e).rows(masks[e.id][None], removal) for e in train],
+            lambda item: slots[item].rows(mask_of(train[item])[None], removal),
             np.array([labels.index(example.label) for example in train]),
             settings.training,
             seed,
@@ -71,3 +85,9 @@ def finetune(
             checkpoints,
         )
     return classifier, history
+
+
+def random_mask(example: Example) -> Mask:
+    """At any rate from 0 to 1. From torch's generator, whose state a checkpoint keeps."""
+    whole, rate, *draws = torch.rand(2 + len(example.words), device="cpu").tolist()
+    return keep_all(example) if whole < _LEFT_WHOLE else np.array(draws) >= rate

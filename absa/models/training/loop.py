@@ -1,7 +1,7 @@
 """The training loop of classifiers and extractors."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -64,7 +64,7 @@ def seeded(seed: int) -> Iterator[None]:
 
 def fit(
     network: Network,
-    items: Sequence[Rows],
+    rows_of: Callable[[int], Rows],
     targets: Ints,
     recipe: Recipe,
     seed: int,
@@ -74,10 +74,10 @@ def fit(
     """Train in place. `targets` has a label an item, or a row of tags padded with IGNORED."""
 
     def loss(chosen: Ints, budget: int, *, mixed: bool) -> None:
-        rows = stack([items[i] for i in chosen])
+        rows = stack([rows_of(i) for i in chosen])
         set_gradient(network, rows, targets[chosen], budget, mixed=mixed)
 
-    return descend(network, len(items), loss, recipe, seed, dev_score, checkpoints)
+    return descend(network, len(targets), loss, recipe, seed, dev_score, checkpoints)
 
 
 @memory_guard("training this model")
@@ -93,6 +93,8 @@ def descend(
     """Train in place on `count` items."""
     network.requires_grad_(True)
     network.word_embeddings().requires_grad_(not recipe.freeze_word_embeddings)
+    for name, own in network.encoder.named_parameters() if recipe.adapter else ():
+        own.requires_grad_(".lora_" in name)
     stepper = _Stepper(network, recipe, math.ceil(count / recipe.batch_size))
     state = TrainingState(stepper.weights, stepper.optimizer)
     if checkpoints is not None:

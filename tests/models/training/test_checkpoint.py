@@ -20,7 +20,9 @@ def train(folder, scores):
         return scores.pop(0)
 
     with seeded(0):
-        history = fit(classifier.network, items, np.arange(12) % 3, RECIPE, 0, dev_score, folder)
+        history = fit(
+            classifier.network, items.__getitem__, np.arange(12) % 3, RECIPE, 0, dev_score, folder
+        )
     assert not scores
     return history, [weight.tolist() for weight in classifier.network.head.parameters()]
 

@@ -71,7 +71,9 @@ def scripted(scores, **recipe):
         return scores[len(seen) - 1]
 
     recipe = Recipe(epochs=len(scores), **recipe)
-    history = fit(classifier.network, items, np.zeros(len(items), int), recipe, 0, dev_score)
+    history = fit(
+        classifier.network, items.__getitem__, np.zeros(len(items), int), recipe, 0, dev_score
+    )
     return history, [epoch for epoch, each in enumerate(seen, start=1) if each.equal(weight)]
 
 

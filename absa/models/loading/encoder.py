@@ -1,0 +1,94 @@
+"""An encoder that is trained here, whole or through an adapter, and its folder."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+from safetensors.torch import save_file
+from torch import nn
+
+from absa.base.cache import folder_digests
+from absa.base.errors import AbsaError
+from absa.base.storage import read_json, write_json
+from absa.models.loading.pretrained import Pretrained, load_encoder, loading
+from absa.models.quiet import quiet
+from absa.settings.asw import SpanAsteSettings, TaggerSettings
+from absa.settings.models import TransformerSettings
+
+# What PEFT's own files do not say about the encoder under an adapter.
+_BASE = "base.json"
+Settings = TypeVar("Settings", bound=TransformerSettings | TaggerSettings | SpanAsteSettings)
+
+
+def placed(settings: Settings, source: Pretrained) -> Settings:
+    """For a job. An adapter names its encoder's folder, so that place is part of the result."""
+    is_named = settings.training.adapter and source.commit is None
+    return settings.model_copy(update={"encoder": str(source.name)}) if is_named else settings
+
+
+def encoder_to_train(source: Pretrained, settings: Settings) -> tuple[Any, Any]:
+    """With its tokenizer. A new adapter is drawn from torch's generator, and changes nothing."""
+    encoder, tokenizer = load_encoder(source, settings.layers)
+    if adapter := settings.training.adapter:
+        # Only now: it takes seconds to import.
+        import peft
+
+        linear = (name for name, each in encoder.named_modules() if isinstance(each, nn.Linear))
+        kinds = {name.rpartition(".")[2] for name in linear if not name.startswith("pooler")}
+        config = peft.LoraConfig(
+            r=adapter.rank,
+            lora_alpha=adapter.rank * adapter.scale,  # type: ignore[arg-type]
+            # A pattern, since PEFT would write a list in another order each time.
+            target_modules=rf"(?!pooler)(.*\.)?({'|'.join(sorted(map(re.escape, kinds)))})",
+            # On a cluster, `source` is a passing copy of the folder.
+            base_model_name_or_path=str(
+                source.name if source.commit else Path(settings.encoder).absolute()
+            ),
+            revision=source.commit,
+        )
+        peft.inject_adapter_in_model(config, encoder)
+    return encoder, tokenizer
+
+
+def save_encoder(encoder: Any, tokenizer: Any, folder: Path) -> None:
+    """A Hugging Face folder, or a PEFT one."""
+    if not hasattr(encoder, "peft_config"):
+        with quiet():
+            tokenizer.save_pretrained(folder)
+            encoder.save_pretrained(folder)
+        return
+    import peft
+
+    [config] = encoder.peft_config.values()
+    config.save_pretrained(folder)
+    weights = peft.get_peft_model_state_dict(encoder, save_embedding_layers=False)
+    named = {f"base_model.model.{name}": weight.cpu() for name, weight in weights.items()}
+    save_file(named, folder / peft.utils.SAFETENSORS_WEIGHTS_NAME, {"format": "pt"})
+    digest = None if config.revision else _digest(Path(encoder.name_or_path))
+    write_json(folder / _BASE, {"layers": encoder.config.num_hidden_layers, "digest": digest})
+
+
+def saved_encoder(folder: Path) -> tuple[Any, Any]:
+    """With its tokenizer. An adapter is merged into the weights, and so costs a query nothing."""
+    if not (folder / _BASE).exists():
+        return load_encoder(Pretrained(folder))
+    import peft
+
+    base = read_json(folder / _BASE)
+    with loading(folder):
+        config = peft.PeftConfig.from_pretrained(str(folder))
+        name = str(config.base_model_name_or_path)
+        if not config.revision and _digest(Path(name)) != base["digest"]:
+            raise AbsaError(
+                f"{folder} is an adapter of the encoder in {name}, which is gone or has changed. "
+                "Put that back, or train again with `dvc repro --force`."
+            )
+        encoder, tokenizer = load_encoder(Pretrained(name, config.revision), base["layers"])
+        adapted = peft.PeftModel.from_pretrained(encoder, folder, torch_device="cpu")
+        return adapted.merge_and_unload(), tokenizer
+
+
+def _digest(folder: Path) -> str:
+    return hashlib.sha256(json.dumps(folder_digests(folder)).encode()).hexdigest()

@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
         f"  cd {shlex.quote(str(arguments.folder))}",
         "  absa plan   # its jobs, and the time that they will take",
         "  dvc repro   # runs it, and writes out/report.html",
-        '  git add . && git commit -m "Run the study"   # dvc exp run starts from a commit',
+        '  git add . && git commit -m "Run the study"   # for dvc exp run to compare with',
     )
 
 

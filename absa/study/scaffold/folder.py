@@ -5,7 +5,6 @@ It gets its own copy of the code. So it runs alike in a queue, in a clone and af
 
 import re
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
@@ -26,6 +25,7 @@ from absa.study import layout, prepare
 from absa.study.params import load_params
 from absa.study.scaffold.corpus import write_corpus
 from absa.study.scaffold.params import new_params, trained_params
+from absa.study.scaffold.repository import start_repository
 from absa.study.scaffold.values import dvc_spelling
 
 _ENCODER_LINK = "encoder-link"
@@ -63,15 +63,10 @@ def create_study(
         with chdir(draft):
             notes += _check()
         shutil.copytree(draft, folder, symlinks=True, dirs_exist_ok=True)
+        written = [".gitignore", *(name for name in _OWNED if (draft / name).exists())]
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write(_IGNORED)
-    # 1 means that the folder is in a repository, which does not ignore it.
-    inside = subprocess.run(
-        ["git", "check-ignore", "-q", "dvc.yaml"], cwd=folder, capture_output=True
-    )
-    if inside.returncode != 1:
-        subprocess.run(["git", "init", "-q"], cwd=folder, check=True, capture_output=True)
-    return notes
+    return notes + start_repository(folder, written)
 
 
 def _copy_pipeline(draft: Path) -> None:
@@ -81,8 +76,9 @@ def _copy_pipeline(draft: Path) -> None:
             source, draft / "code" / source.name, ignore=unwanted, copy_function=shutil.copyfile
         )
     (draft / ".dvc").mkdir()
-    for name in ("dvc.yaml", ".dvcignore", ".dvc/config", ".dvc/.gitignore"):
+    for name in ("dvc.yaml", ".dvcignore", ".dvc/.gitignore"):
         shutil.copyfile(BUNDLE / name, draft / name)
+    shutil.copyfile(Path(__file__).with_name("dvc-config"), draft / ".dvc/config")
 
 
 def _add_default_study(draft: Path) -> list[str]:

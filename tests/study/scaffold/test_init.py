@@ -165,10 +165,22 @@ def test_what_the_data_cannot_give_is_left_out_with_the_reason(init, tmp_path):
     assert (tmp_path / "s/.git").is_dir()
 
 
+def test_a_new_repository_has_a_first_commit_of_the_study_alone(init, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "nothing"))
+    (tmp_path / "s").mkdir()
+    (tmp_path / "s/diary.txt").write_text("mine")
+    init("s", *FILES)
+    status = subprocess.check_output(["git", "status", "--short"], cwd=tmp_path / "s", text=True)
+    assert status == "?? diary.txt\n"
+    assert "~/.local/share/absa/remote" in (tmp_path / "s/.dvc/config").read_text()
+
+
 def test_all_that_the_data_has_is_used_and_a_repository_is_joined(init, tmp_path):
     subprocess.run(["git", "init", "-q"], check=True)
     files = ("--train", CORPUS / "laptop-train.csv", "--test", CORPUS / "laptop-test.csv")
-    assert "left out" not in init("s", *files)
+    said = init("s", *files)
+    assert "left out" not in said
+    assert "has no commit yet" in said
     names = {each.name for each in load_params(tmp_path / "s/params.yaml").conditions()}
     assert {"keep-human", "drop-union", "keep-lime+asw-25"} <= names
     assert not (tmp_path / "s/.git").exists()

@@ -1,11 +1,11 @@
 # One pipeline for every study; params.yaml makes the difference.
 #
 #   prepare -> finetune -> saliency -> asw-aggregate -> select -> mask-derive -> roar-train -> evaluate -> report
-#       \-> asw-extract ---------------^                    \-> probe -------------------------^
+#       \-> asw-extract ---------------^                    \-> probe, evaluator --------------^
 #   finetune and asw-extract -> audit -> report
 #
 # A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
-# user's cache: running it again repeats only what is new.
+# user's cache: running it again repeats only what is new. out/jobs takes those jobs to a clone.
 stages:
   prepare:
     desc: Read the corpus into sets of examples, with a dev split for each seed.
@@ -35,7 +35,7 @@ stages:
     deps: [
       data/prepared,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/models]
+    outs: [out/models, out/jobs/finetune: {persist: true}]
 
   saliency:
     desc: Score each word by each method.
@@ -44,7 +44,7 @@ stages:
     deps: [
       data/prepared, out/models,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/saliency]
+    outs: [out/saliency, out/jobs/saliency: {persist: true}]
 
   asw-extract:
     desc: Find groups of aspect and opinion words.
@@ -53,7 +53,7 @@ stages:
     deps: [
       data/prepared,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/groups]
+    outs: [out/groups, out/jobs/asw-extract: {persist: true}]
 
   asw-aggregate:
     desc: Aggregate the scores over those groups, for each +asw method.
@@ -71,7 +71,7 @@ stages:
     deps: [
       data/prepared, out/models, out/saliency, out/aggregated,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/rationales]
+    outs: [out/rationales, out/jobs/select: {persist: true}]
 
   probe:
     desc: Ask the classifier about each rationale alone, and about the text without it.
@@ -80,7 +80,7 @@ stages:
     deps: [
       data/prepared, out/models, out/saliency, out/aggregated, out/rationales,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/probes]
+    outs: [out/probes, out/jobs/probe: {persist: true}]
 
   audit:
     desc: Find what each classifier relies on over an evaluation set, and which of it has no sentiment.
@@ -89,7 +89,7 @@ stages:
     deps: [
       data/prepared, out/models, out/groups, &reliance "${code}/absa/reliance",
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/audits]
+    outs: [out/audits, out/jobs/audit: {persist: true}]
 
   mask-derive:
     desc: Work out which words each retraining run may see.
@@ -107,7 +107,16 @@ stages:
     deps: [
       data/prepared, out/models, out/groups, out/masks,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
-    outs: [out/retrained]
+    outs: [out/retrained, out/jobs/roar-train: {persist: true}]
+
+  evaluator:
+    desc: Train one model on randomly masked texts, and score every keep and drop condition with it.
+    cmd: python ${code}/stages/evaluator.py
+    params: [data, seeds, classifiers, methods, retrain, selectors, rationale, saliency, evaluate]
+    deps: [
+      data/prepared, out/models, out/saliency, out/aggregated, out/rationales,
+      *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
+    outs: [out/evaluator, out/jobs/evaluator: {persist: true}]
 
   evaluate:
     desc: Measure accuracy under each condition, faithfulness, and agreement with the human rationales.
@@ -115,7 +124,7 @@ stages:
     params: [data, seeds, classifiers, methods, retrain, selectors, asw, rationale, evaluate]
     deps: [
       data/prepared, out/models, out/saliency, out/groups, out/aggregated, out/rationales,
-      out/probes, out/retrained,
+      out/probes, out/masks, out/retrained, out/evaluator,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]
     outs:
       - out/evaluation
@@ -123,6 +132,7 @@ stages:
       - metrics/classifiers.json: {cache: false}
       - metrics/roar.json: {cache: false}
       - metrics/controls.json: {cache: false}
+      - metrics/evaluator.json: {cache: false}
       - metrics/agreement.json: {cache: false}
       - metrics/measures.json: {cache: false}
       - metrics/selectors.json: {cache: false}
@@ -139,7 +149,7 @@ stages:
     params: [data, seeds, classifiers, methods, saliency, asw, rationale, selectors, retrain, evaluate, report]
     deps: [
       data/prepared, out/saliency, out/aggregated, out/evaluation, metrics/data.json,
-      metrics/classifiers.json, metrics/roar.json, metrics/controls.json, metrics/agreement.json,
+      metrics/classifiers.json, metrics/roar.json, metrics/controls.json, metrics/evaluator.json, metrics/agreement.json,
       metrics/measures.json, metrics/selectors.json, metrics/extractors.json, metrics/words.json,
       out/audits, "${code}/absa/report", *reliance,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation, *study, *stages]

@@ -28,19 +28,18 @@ classifiers:
     head:
       pooling: mean  # the first token of a cut encoder says little about the text
     training:
-      epochs: 3
+      adapter: {rank: 4}  # a quarter of a megabyte. null trains the whole encoder
+      epochs: 4
       batch_size: 16
-      learning_rate: 7.0e-4
-      head_learning_rate: 1.0e-3
+      learning_rate: 3.0e-3
       clip: 1.0
-      freeze_word_embeddings: true
 
 # Compared with the human rationales. +asw aggregates over aspect-sentiment words.
 methods: [random, gradient, lime, random+asw, lime+asw]
 
 saliency:
   lime:
-    queries: 64  # a sentence: rough, but quick. Without it, the budget follows the text
+    queries: 48  # a sentence: rough, but quick. Without it, the budget follows the text
 
 asw:
   extractors:
@@ -49,11 +48,10 @@ asw:
       layers: 2
       folds: 2
       training:
+        adapter: {rank: 4}
         epochs: 5
         batch_size: 16
-        learning_rate: 3.0e-4
-        head_learning_rate: 3.0e-3
-        freeze_word_embeddings: true
+        learning_rate: 3.0e-3
 
 rationale:
   length: 25  # percent of the words, in the measures and the report
@@ -70,7 +68,6 @@ retrain:
       keep-random-25, drop-random-25,
       keep-gradient-25, drop-gradient-25,
       keep-lime-25, drop-lime-25,
-      keep-random+asw-25, drop-random+asw-25,
       keep-lime+asw-25, drop-lime+asw-25,
       keep-human, drop-human,
       keep-union, drop-union,
@@ -78,8 +75,10 @@ retrain:
 
 evaluate:
   headline: lime  # the method in metrics/summary.json
+  evaluator: {}  # one model, trained on random masks, scores every method with no retraining
 
 report:
+  cloud_words: 30
   note: >-
     The corpus and its "human" rationales are model-written and model-labelled.
     These figures show the machinery, not a finding.

@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 # An experiment in a queue has its own copy of the code, which must win over the installed one.
@@ -18,7 +18,10 @@ try:
 
     import absa
     from absa.base.errors import plain_errors
+    from absa.jobs.sharing import copied_to, fill_store
+    from absa.study import layout
     from absa.study.params import Params, load_params
+    from absa.study.requirements import check_requirements
 except ModuleNotFoundError as error:
     print(
         f"absa: {sys.executable} has no {error.name}. DVC runs a stage with the first python on "
@@ -42,15 +45,22 @@ def _lineage() -> list[int]:
 _LINEAGE = _lineage()
 
 
-def run(stage: Callable[[Params], None], *outputs: Path) -> None:
-    """Run a stage. DVC wants its output folders to exist, and warns of any that is empty."""
+def run(stage: Callable[[Params], None], *outputs: Path, jobs: str | None = None) -> None:
+    """Run a stage. DVC wants its output folders to exist, and warns of any that is empty.
+
+    A stage that has `jobs` keeps a copy of them under that name.
+    """
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with plain_errors():
         params = load_params(Path("params.yaml"))
+        check_requirements(params)
+        for folder in layout.JOBS.glob("*"):
+            fill_store(folder)
         for folder in outputs:
             folder.mkdir(parents=True, exist_ok=True)
-        stage(params)
-        for folder in outputs:
+        with copied_to(layout.JOBS / jobs) if jobs else nullcontext():
+            stage(params)
+        for folder in (*outputs, layout.JOBS / jobs) if jobs else outputs:
             if not any(folder.iterdir()):
                 (folder / "UNUSED").write_text("params.yaml asks for nothing here.\n")
 

@@ -18,4 +18,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage, layout.GROUPS)
+    run(stage, layout.GROUPS, jobs="asw-extract")

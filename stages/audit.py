@@ -16,4 +16,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage, layout.AUDITS)
+    run(stage, layout.AUDITS, jobs="audit")

@@ -12,7 +12,8 @@ def stage(params: Params) -> None:
     run_into(jobs := trainings.own(params.seeds))
     for model in jobs:
         record_removal(model, params.saliency.removal)
+    run_into(trainings.predictions(params.seeds))
 
 
 if __name__ == "__main__":
-    run(stage)
+    run(stage, jobs="finetune")

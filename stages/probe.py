@@ -14,4 +14,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage, layout.PROBES)
+    run(stage, layout.PROBES, jobs="probe")

@@ -3,7 +3,6 @@
 from _stage import run
 
 from absa.base.terminal import say
-from absa.report.figures.fonts import require_chinese_font
 from absa.report.figures.heat_map import heat_map
 from absa.report.figures.study import draw_figures
 from absa.report.findings import read_findings
@@ -15,8 +14,6 @@ from absa.study.params import Params
 
 
 def stage(params: Params) -> None:
-    if params.data.language == "zh":
-        require_chinese_font()
     findings = read_findings()
     figures = draw_figures(findings, params.report)
     for name, image in figures.items():

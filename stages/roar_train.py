@@ -21,4 +21,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage, layout.RETRAINED)
+    run(stage, layout.RETRAINED, jobs="roar-train")

@@ -13,4 +13,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage)
+    run(stage, jobs="saliency")

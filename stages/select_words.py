@@ -21,4 +21,4 @@ def stage(params: Params) -> None:
 
 
 if __name__ == "__main__":
-    run(stage, layout.RATIONALES)
+    run(stage, layout.RATIONALES, jobs="select")

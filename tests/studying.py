@@ -16,7 +16,8 @@ from helpers import MINILM, ROOT, tiny_config, tokenizer
 
 CONDITIONS = ["full", "none", "keep-lime+asw-50", "drop-gradient-25", "keep-union"]
 INNER = "studies/inner"
-PROJECT_FILES = ("dvc.yaml", ".dvcignore", ".dvc/config", ".dvc/.gitignore")
+PROJECT_FILES = ("dvc.yaml", ".dvcignore", ".dvc/.gitignore")
+DVC_CONFIG = ROOT / "absa/study/scaffold/dvc-config"
 
 
 class Study:
@@ -97,9 +98,11 @@ def small_params(encoder):
     params["data"]["evaluation"]["test"]["limit"] = 20
     params["methods"] = ["random", "gradient", "lime+asw"]
     params["evaluate"] = {"headline": "lime+asw", "top_words": 10, "metrics": ["agreement"]}
+    params["evaluate"]["evaluator"] = {"classifier": "lstm", "lengths": [50], "epochs": 1}
     params["report"]["cloud_words"] = 5
     params["saliency"]["lime"]["queries"] = 8
     transformer = params["classifiers"]["minilm"] | {"encoder": encoder, "layers": 1}
+    transformer["training"] = transformer["training"] | {"adapter": None, "learning_rate": 7e-4}
     lstm = {
         "kind": "lstm",
         "embedding_size": 8,
@@ -130,6 +133,7 @@ def finished_study(parent):
         (folder / ".dvc").mkdir()
         for name in PROJECT_FILES:
             shutil.copy(ROOT / name, folder / name)
+        shutil.copy(DVC_CONFIG, folder / ".dvc/config")
         YAML().dump(params | {"code": code}, folder / "params.yaml")
     study.run("git", "init")
     study.run("dvc", "repro")

@@ -29,7 +29,6 @@ def prepare(
     held_out: Iterable[Example],
 ) -> dict[str, Any]:
     """Writes its treebanks, with no held-out sentence to train on. Gives each part's counts."""
-    _versions(name)
     given, test = (
         [sentence for file in files for sentence in read_conllu(locate(file))]
         for files in (settings.conllu, settings.test_conllu)
@@ -52,7 +51,7 @@ def prepare(
 
 def plan(settings: DependencySettings, task: Task) -> Plan:
     """The rules run outside the jobs, so that changing one parses nothing again."""
-    shared: dict[str, Any] = {"language": task.language, "versions": _versions(task.name)}
+    shared: dict[str, Any] = {"language": task.language, "versions": parser_versions(task.name)}
     if settings.parser == "supplied":
         return Plan([], lambda: _extractions([task.folder / "supplied.conllu"], task), {})
     rounds = []
@@ -78,7 +77,7 @@ def _extractions(files: Iterable[Path], task: Task) -> Iterator[Extraction]:
     return (parses.extract(example, task.language) for example in task.examples)
 
 
-def _versions(name: str) -> list[str]:
+def parser_versions(name: str) -> list[str]:
     """Of the packages that can change a parse. It is an error if any of the extra is missing."""
     try:
         return [*map(version, _PARSERS)]

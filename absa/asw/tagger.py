@@ -20,14 +20,18 @@ from absa.settings.models import Overlong
 
 def plan(settings: TaggerSettings, task: Task) -> Plan:
     sentences, counts = training_sentences(task.train, task.held_out)
+    by_fold, others = [], task.examples
     if settings.train is None:
-        jobs = _cross_fitting(settings, task, sentences)
-        return Plan([jobs], lambda: read_groups(jobs), counts)
-    if not sentences:
+        by_fold = _cross_fitting(settings, task, sentences)
+        others = [each for each in others if text_key(each.text) not in sentences]
+    elif not sentences:
         raise AbsaError(f"asw.extractors.{task.name}.train has no sentence with rationales.")
     inputs = {"source": task.find(settings.encoder), "sentences": [*sentences.values()]}
-    training = Job(f"{task.name}, training", train_tagger, inputs | {"settings": settings})
-    return train_then_apply(training, apply_tagger, task, counts)
+    title = f"{task.name}, training"
+    training = Job(title, train_tagger, inputs | {"settings": settings}, cost=len(sentences))
+    whole = train_then_apply(training, apply_tagger, task._replace(examples=others), counts)
+    rounds = [[training, *by_fold], whole.rounds[1]]
+    return Plan(rounds, lambda: [*whole.extractions(), *read_groups(by_fold)], counts)
 
 
 def training_sentences(
@@ -52,7 +56,7 @@ def training_sentences(
 def _cross_fitting(
     settings: TaggerSettings, task: Task, sentences: Mapping[str, list[Example]]
 ) -> list[Job]:
-    """A tagger for each fold of the training sentences, and one on them all for other texts."""
+    """The training sentences are tagged a fold at a time, by a tagger that has not seen it."""
     if len(sentences) < settings.folds:
         raise AbsaError(
             f"asw.extractors.{task.name} has {len(sentences)} training sentences with rationales, "
@@ -61,9 +65,9 @@ def _cross_fitting(
     fold_of = folds(sentences, settings.folds, settings.seed)
     shared = {"source": task.find(settings.encoder), "settings": settings}
     jobs = []
-    for fold in (None, *range(settings.folds)):
+    for fold in range(settings.folds):
         if tagged := [e for e in task.examples if fold_of.get(text_key(e.text)) == fold]:
-            title = f"{task.name}, " + ("all folds" if fold is None else f"without fold {fold + 1}")
+            title = f"{task.name}, without fold {fold + 1}"
             train = [opinions for key, opinions in sentences.items() if fold_of[key] != fold]
             inputs = shared | {"sentences": train, "examples": tagged}
             jobs.append(Job(title, tag_examples, inputs, cost=len(train)))

@@ -42,7 +42,8 @@ def write_records(path: Path, records: Iterable[object]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for record in records:
             row = {"version": VERSION, **_adapter(type(record)).dump_python(record)}
-            file.write(json.dumps(row, ensure_ascii=False, allow_nan=False) + "\n")
+            line = json.dumps(row, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+            file.write(line + "\n")
 
 
 def read_records(path: Path, kind: type[Record]) -> list[Record]:

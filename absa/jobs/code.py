@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 # Their versions can change a result.
-_LIBRARIES = ("captum", "lime", "numpy", "scipy", "tokenizers", "torch", "transformers")
+_LIBRARIES = ("captum", "lime", "numpy", "peft", "scipy", "tokenizers", "torch", "transformers")
 
 
 def imported_files(script: Path, root: Path = ROOT) -> set[Path]:

@@ -14,6 +14,9 @@ from absa.base.cache import file_digest
 from absa.jobs.code import code_digest
 from absa.jobs.store import Entry
 
+# A model's folder also holds these. No job reads them, so another evaluation set repeats none.
+_ANSWERS = ("predictions", "cut.json")
+
 
 @dataclass(frozen=True)
 class Job:
@@ -51,7 +54,7 @@ class Job:
 def _plain(value: object) -> object:
     if isinstance(value, Path):
         if value.is_dir():
-            return {path.name: path for path in value.iterdir()}
+            return {path.name: path for path in value.iterdir() if path.name not in _ANSWERS}
         status = value.stat()
         return _content(value.absolute(), status.st_ino, status.st_ctime_ns, status.st_size)
     if isinstance(value, BaseModel):

@@ -3,12 +3,16 @@
 import os
 from collections.abc import Sequence
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from absa.base.errors import AbsaError
 from absa.base.progress import Progress
 from absa.base.terminal import say
 from absa.jobs.job import Job
+from absa.jobs.sharing import note_use
+
+_ADDRESS = "ABSA_RAY_ADDRESS"
 
 
 def run_jobs(jobs: Sequence[Job]) -> list[Path]:
@@ -21,11 +25,15 @@ def run_jobs(jobs: Sequence[Job]) -> list[Path]:
         else:
             waiting.append(job)
     say(f"{len(distinct)} jobs, {len(distinct) - len(waiting)} of them already in the store")
-    address = os.environ.get("ABSA_RAY_ADDRESS")
+    address = os.environ.get(_ADDRESS)
     if waiting and address:
-        _run_on_cluster(waiting, address)
+        require_ray()
+        from absa.jobs.cluster import run_on_cluster
+
+        run_on_cluster(waiting, address)
     else:
         _run_here(waiting)
+    note_use(job.entry for job in jobs)
     return [job.entry.result for job in jobs]
 
 
@@ -46,12 +54,9 @@ def _run_here(jobs: Sequence[Job]) -> None:
                 job.entry.fill(partial(job.function, **job.inputs))
 
 
-def _run_on_cluster(jobs: Sequence[Job], address: str) -> None:
-    try:
-        from absa.jobs.cluster import run_on_cluster
-    except ModuleNotFoundError as error:
+def require_ray() -> None:
+    if os.environ.get(_ADDRESS) and find_spec("ray") is None:
         raise AbsaError(
-            "ABSA_RAY_ADDRESS is set, but Ray is not installed. "
+            f"{_ADDRESS} is set, but Ray is not installed. "
             'Run `pip install ".[ray]"` in the checkout, or unset it.'
-        ) from error
-    run_on_cluster(jobs, address)
+        )

@@ -47,7 +47,7 @@ def sharded(
 
 
 def join(results: Sequence[Path], whole: Path) -> None:
-    """Each job's folder holds one file of JSON lines."""
+    """Each job's folder holds one file: of JSON lines, if there are several."""
     whole.parent.mkdir(parents=True, exist_ok=True)
     whole.write_bytes(b"".join(next(result.iterdir()).read_bytes() for result in results))
 

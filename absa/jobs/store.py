@@ -20,8 +20,9 @@ def store_folder() -> Path:
 class Entry:
     """The place of one job. It is written under another name, and renamed once it is whole."""
 
-    def __init__(self, kind: str, key: str) -> None:
-        self.folder = store_folder() / kind / key
+    def __init__(self, kind: str, key: str, store: Path | None = None) -> None:
+        self.kind, self.key = kind, key
+        self.folder = (store or store_folder()) / kind / key
         self.result = self.folder / "result"
         self.partial = self.folder.with_suffix(".partial")
 
@@ -50,7 +51,7 @@ class Entry:
         finally:
             lock.release()
 
-    def fill(self, write: Callable[[Path], None]) -> None:
+    def fill(self, write: Callable[[Path], object]) -> None:
         """With the entry claimed. Checkpoints of an earlier try are left for `write` to find."""
         # Another process may have finished it while this one waited.
         if self.is_finished():

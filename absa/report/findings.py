@@ -33,6 +33,7 @@ class Findings:
     measures: dict[str, Any]
     selectors: list[dict[str, Any]]
     extractors: dict[str, Any]
+    evaluator: dict[str, Any]
 
     def roar_rows(self) -> list[RoarRow]:
         rows: dict[str, RoarRow] = {}
@@ -59,6 +60,7 @@ def read_findings() -> Findings:
         read_json(layout.METRICS / "measures.json"),
         read_json(layout.METRICS / "selectors.json")["tables"],
         read_json(layout.METRICS / "extractors.json")["extractors"],
+        read_json(layout.METRICS / "evaluator.json"),
     )
 
 

@@ -12,6 +12,8 @@ TRAIN = "train"
 TEST = "test"
 # The training examples that selectors learn from.
 FITTING = "fitting"
+# A classifier's accuracy on its training set is measured on at most so many items.
+TRAINING_SAMPLE = 1000
 
 
 def _tracked(name: str) -> str:

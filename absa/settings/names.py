@@ -1,7 +1,7 @@
 """The grammar of method and condition names, such as `lime+asw` and `keep-lime-25`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 CONTROL = "random"
@@ -31,12 +31,16 @@ def is_import_path(name: str) -> bool:
     return "." in name and all(part.isidentifier() for part in name.split("."))
 
 
-def baselines(method: str) -> dict[str, str]:
-    """What a method is set against, by role. Random scores, aggregated, show the groups' part."""
+def baselines(method: str, among: Iterable[str] = ()) -> dict[str, str]:
+    """What a method is set against, by role. Random scores, aggregated, show the groups' part.
+
+    Where one method is aggregated in several ways `among` these, the first by name is a baseline.
+    """
     base, plus, suffix = method.partition("+")
     named = {"random": CONTROL}
     if plus:
         named |= {"plain": base, "random_asw": f"{CONTROL}+{suffix}"}
+        named["other_asw"] = min(name for name in (method, *among) if name.startswith(f"{base}+"))
     return {role: name for role, name in named.items() if name != method}
 
 

@@ -8,10 +8,11 @@ from absa.asw.extractors import EXTRACTORS
 from absa.asw.interface import COUNTS, Task
 from absa.asw.matching import about_the_aspect
 from absa.base.storage import read_json, read_records, write_json, write_records
+from absa.models.loading.encoder import placed
 from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.networks.sentence_encoder import embed_phrases
 from absa.records import Example
-from absa.settings.asw import AswSettings
+from absa.settings.asw import AswSettings, SpanAsteSettings, TaggerSettings
 from absa.settings.data import FITTING, TRAIN
 from absa.study import layout
 
@@ -33,6 +34,8 @@ class Extractor:
         examples = {example.id: example for members in sets.values() for example in members}
         held_out = [e for each in sets if each not in (TRAIN, FITTING) for e in sets[each]]
         settings, folder = asw.extractors[name], layout.extractor_folder(name)
+        if isinstance(settings, TaggerSettings | SpanAsteSettings):
+            settings = placed(settings, find(settings.encoder))
         train, dev = (
             read_records(folder / f"{part}.jsonl", Example) if getattr(settings, part, None) else []
             for part in ("train", "dev")

@@ -3,24 +3,28 @@
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
 from absa.base.storage import read_json, write_json
 from absa.base.terminal import say
+from absa.data.splits import sample
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
+from absa.models.loading.encoder import placed
 from absa.models.loading.folder import DESCRIPTION
 from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.loading.study import trained_model
 from absa.models.model import Model
 from absa.models.training.finetuning import untrained
 from absa.rationales.conditions import blanked
-from absa.settings.data import TEST, TRAIN, DataSettings
+from absa.settings.data import TEST, TRAIN, TRAINING_SAMPLE, DataSettings
 from absa.settings.models import ClassifierSettings, Removal, TrainableSettings, TrainedSettings
 from absa.study import layout
-from absa.study.jobs.training import score_classifier, train_classifier
+from absa.study.jobs.predicting import predict_sets
+from absa.study.jobs.training import record_classifier, train_classifier
 from absa.study.plan import Retraining
 
 
@@ -51,17 +55,41 @@ class Trainings:
     def own(self, seeds: Sequence[int]) -> dict[Path, Job]:
         jobs = {}
         for name, settings in self._classifiers.items():
-            scoring = self._scoring(name, settings) if settings.kind == "trained" else None
+            record = self._record(name, settings) if settings.kind == "trained" else None
             for seed in seeds:
-                jobs[layout.model_folder(name, seed)] = scoring or self._job(
-                    f"{name}, seed {seed}", name, seed, self._data.evaluation, keep_weights=True
-                )
+                job = record or self._job(f"{name}, seed {seed}", name, seed)
+                jobs[layout.model_folder(name, seed)] = job
         return jobs
 
-    def _scoring(self, name: str, settings: TrainedSettings) -> Job:
+    def predictions(self, seeds: Sequence[int]) -> dict[Path, Job]:
+        """Of the models from `own`. Apart from their training, which a new set must not repeat."""
+        jobs = {}
+        for (name, settings), seed in product(self._classifiers.items(), seeds):
+            sets = {each: self._examples(each) for each in self._data.evaluation}
+            train = [] if settings.kind == "trained" else self._examples(TRAIN)
+            if train:
+                held_out = set(layout.read_dev_ids(seed))
+                learnt = [example for example in train if example.id not in held_out]
+                sets[TRAIN] = sample(learnt, TRAINING_SAMPLE, balanced=False)
+            model = layout.model_folder(name, seed)
+            inputs = {"model": model, "sets": sets, "train": train}
+            jobs[model] = Job(f"{name}, seed {seed}, predictions", predict_sets, inputs)
+        return jobs
+
+    def evaluator(self, name: str, seed: int, epochs: int | None, removal: Removal) -> Job:
+        """Random masks leave less to learn from in an epoch, so it has twice the classifier's."""
+        title = f"{name}, seed {seed}, evaluator"
+        settings = self._trainable(name)
+        recipe = settings.training
+        recipe = recipe.model_copy(update={"epochs": epochs or 2 * recipe.epochs})
+        longer = settings.model_copy(update={"training": recipe})
+        return self._job(title, name, seed, settings=longer, masks="random", removal=removal)
+
+    def _record(self, name: str, settings: TrainedSettings) -> Job:
         model = trained_model(settings)
-        evaluation = {each: self._examples(each) for each in self._data.evaluation}
-        for note in model.check([example for each in evaluation.values() for example in each]):
+        for note in model.check(
+            [e for each in self._data.evaluation for e in self._examples(each)]
+        ):
             say(f"{name}: {note}")
         if set(model.labels) != set(self._data.labels):
             raise AbsaError(
@@ -69,7 +97,7 @@ class Trainings:
                 f"from data.labels, which are {', '.join(self._data.labels)}."
             )
         inputs = {"settings": pinned(settings, model), "fingerprint": model.fingerprint}
-        return Job(name, score_classifier, inputs | {"evaluation": evaluation})
+        return Job(name, record_classifier, inputs)
 
     def retrained(self, runs: Iterable[Retraining], removal: Removal) -> dict[Path, Job]:
         return {
@@ -81,28 +109,33 @@ class Trainings:
         }
 
     def on_masks(self, run: Retraining, masks: Path, removal: Removal) -> Job:
-        inputs: dict[str, Any] = {"masks": masks, "removal": removal}
+        inputs: dict[str, Any] = {"masks": masks, "removal": removal, "test": self._examples(TEST)}
         if run.condition.action == "pattern":
             train, test = ([*map(blanked, self._examples(name))] for name in (TRAIN, TEST))
             # Deleting would leave only the number of words, and not their places.
-            inputs |= {"train": train, "evaluation": {TEST: test}, "removal": "mask"}
+            inputs |= {"train": train, "test": test, "removal": "mask"}
         return self._job(
-            run.title, run.classifier, run.seed, [TEST], keep_weights=run.keep_weights, **inputs
+            run.title, run.classifier, run.seed, keep_weights=run.keep_weights, **inputs
         )
 
-    def _source(self, settings: TrainableSettings) -> Pretrained | None:
-        return None if settings.kind == "lstm" else self._find(settings.encoder)
+    def _source(self, settings: ClassifierSettings) -> Pretrained | None:
+        return self._find(settings.encoder) if settings.kind == "transformer" else None
 
-    def _job(self, title: str, name: str, seed: int, sets: Iterable[str], **rest: Any) -> Job:
+    def _trainable(self, name: str) -> TrainableSettings:
         settings = self._classifiers[name]
         assert settings.kind != "trained"
+        return (
+            settings if settings.kind == "lstm" else placed(settings, self._find(settings.encoder))
+        )
+
+    def _job(self, title: str, name: str, seed: int, **rest: Any) -> Job:
+        settings = self._trainable(name)
         inputs = {
-            "source": self._source(settings),
+            "source": self._source(self._classifiers[name]),
             "settings": settings,
             "labels": self._data.labels,
             "train": self._examples(TRAIN),
             "dev_ids": layout.read_dev_ids(seed),
-            "evaluation": {each: self._examples(each) for each in sets},
             "seed": seed,
         }
         return Job(title, train_classifier, inputs | rest, cost=settings.training.epochs)

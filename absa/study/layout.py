@@ -19,6 +19,8 @@ PROBES = Path("out/probes")
 AUDITS = Path("out/audits")
 MASKS = Path("out/masks")
 RETRAINED = Path("out/retrained")
+EVALUATOR = Path("out/evaluator")
+JOBS = Path("out/jobs")
 COMPARISONS = Path("out/evaluation/comparisons.jsonl")
 REPORT = Path("out/report.html")
 HEAT_MAPS = Path("out/heat-maps")
@@ -103,6 +105,19 @@ def masks_file(classifier: str, seed: int, condition: str) -> Path:
 
 def retrained_folder(classifier: str, seed: int, condition: str) -> Path:
     return RETRAINED / classifier / str(seed) / condition
+
+
+def later_masks_file(classifier: str, seed: int, condition: str) -> Path:
+    """Of a recursion's steps after the first."""
+    return retrained_folder(classifier, seed, condition) / "masks.jsonl"
+
+
+def evaluator_folder(classifier: str, seed: int) -> Path:
+    return EVALUATOR / classifier / str(seed) / "model"
+
+
+def evaluator_labels_file(classifier: str, seed: int, condition: str) -> Path:
+    return EVALUATOR / classifier / str(seed) / f"{condition}.json"
 
 
 def read_examples(name: str) -> list[Example]:

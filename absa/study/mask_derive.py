@@ -1,11 +1,12 @@
 """The mask-derive stage: the visible words of every example, for one retraining run."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from absa.base.storage import read_json, write_records
 from absa.rationales.conditions import kept_words
 from absa.rationales.ranking import Ranked
-from absa.records import Example, Indices, Saliency
+from absa.records import Example, Indices, KeptWords, Saliency
 from absa.saliency.random import random_scores
 from absa.saliency.task import SeededBy, seed_key
 from absa.settings.data import TEST, TRAIN
@@ -16,19 +17,30 @@ from absa.study.plan import Retraining
 
 
 class Masks:
-    def __init__(self, settings: RationaleSettings, seeded_by: SeededBy, first_seed: int) -> None:
+    def __init__(
+        self,
+        settings: RationaleSettings,
+        seeded_by: SeededBy,
+        first_seed: int,
+        sets: Sequence[str] = (TRAIN, TEST),
+    ) -> None:
+        self._sets = sets
         self._settings, self._seeded_by, self._first_seed = settings, seeded_by, first_seed
         # A method's conditions follow each other, and share its rankings.
         self._rankings = lru_cache(maxsize=8)(self._rank)
 
     @cached_property
     def _examples(self) -> list[Example]:
-        return layout.read_examples(TRAIN) + layout.read_examples(TEST)
+        return [example for name in self._sets for example in layout.read_examples(name)]
+
+    def kept(self, run: Retraining) -> list[KeptWords]:
+        seen = self._seen(run.classifier)
+        return kept_words(run.condition, self._examples, self._chosen(run), seen, run.seed)
 
     def write(self, run: Retraining) -> None:
-        seen = self._seen(run.classifier)
-        kept = kept_words(run.condition, self._examples, self._chosen(run), seen, run.seed)
-        write_records(layout.masks_file(run.classifier, run.seed, run.condition.name), kept)
+        write_records(
+            layout.masks_file(run.classifier, run.seed, run.condition.name), self.kept(run)
+        )
 
     def _seen(self, classifier: str) -> dict[str, range]:
         """Alike for every seed."""
@@ -39,7 +51,7 @@ class Masks:
         classifier, seed, condition, _ = run
         chosen: dict[str, Indices] = {}
         if condition.method and condition.selector:
-            for name in (TRAIN, TEST):
+            for name in self._sets:
                 scores = (classifier, seed, condition.method, name)
                 chosen |= layout.read_words(layout.rationales_file(scores, condition.selector))
         elif condition.method and condition.thousandths is not None:
@@ -52,7 +64,7 @@ class Masks:
             seen = self._seen(classifier)
             records = [self._random(each, seen[each.id], seed) for each in self._examples]
         else:
-            sets = (layout.read_scores(classifier, seed, method, name) for name in (TRAIN, TEST))
+            sets = (layout.read_scores(classifier, seed, method, name) for name in self._sets)
             records = [record for each in sets for record in each]
         pairs = zip(self._examples, records, strict=True)
         return [Ranked(example, record, self._settings) for example, record in pairs]

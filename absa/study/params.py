@@ -17,7 +17,7 @@ from absa.settings.data import TEST, DataSettings
 from absa.settings.loading import validated_file
 from absa.settings.models import ClassifierSettings
 from absa.settings.names import CONTROL, Condition, parse_condition, parse_method
-from absa.settings.rationale import RationaleSettings
+from absa.settings.rationale import Length, RationaleSettings
 from absa.settings.section import Count, Distinct, Name, Section, Seeds
 
 
@@ -41,6 +41,14 @@ class RetrainBlock(Section):
     keep_weights: bool = False
 
 
+class EvaluatorSettings(Section):
+    # Whose settings it is trained with, and whose rationales it scores. Without it, the first.
+    classifier: Name | None = None
+    # Without them, rationale.length.
+    lengths: Annotated[list[Length], Distinct] = Field(default=[])
+    epochs: Count | None = None
+
+
 class EvaluateSettings(Section):
     metrics: Annotated[list[MeasureName], Distinct] = Field(
         default=["agreement", *DEFAULT_MEASURES]
@@ -48,6 +56,8 @@ class EvaluateSettings(Section):
     headline: MethodName | None = None
     top_words: Count = 10
     rbo: RboSettings = RboSettings()
+    # None leaves it out.
+    evaluator: EvaluatorSettings | None = None
 
 
 class ReportSettings(Section):
@@ -150,6 +160,23 @@ class Params(Section):
                         f"retrain.{number}: '{name}' needs the explanations of seed "
                         f"{unexplained[0]}. Add it to the top-level seeds"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _an_evaluator_is_possible(self) -> Self:
+        if self.evaluate.evaluator is None:
+            return self
+        name = self.evaluate.evaluator.classifier or next(iter(self.classifiers))
+        if TEST not in self.data.evaluation:
+            raise ValueError(f"the evaluator is scored on data.evaluation.{TEST}, which is missing")
+        if name not in self.classifiers:
+            hint = suggest(name, self.classifiers)
+            raise ValueError(f"evaluate.evaluator: no classifier '{name}'. {hint}")
+        if self.classifiers[name].kind == "trained":
+            raise ValueError(
+                f"evaluate.evaluator: '{name}' is trained already, and has no training settings. "
+                "For such a model, run `absa evaluate --train FILE`"
+            )
         return self
 
 

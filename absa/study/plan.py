@@ -10,7 +10,7 @@ from absa.settings.asw import AswSettings
 from absa.settings.data import FITTING, TEST, TRAIN
 from absa.settings.names import Condition, parse_condition, parse_method, with_controls
 from absa.study.layout import gold_set
-from absa.study.params import Params, RetrainBlock
+from absa.study.params import EvaluatorSettings, Params, RetrainBlock
 
 
 class Retraining(NamedTuple):
@@ -122,6 +122,25 @@ class Plan:
         for classifier, seed, method, examples, name in dict.fromkeys(asked):
             selections.setdefault(ScoreFile(classifier, seed, method, examples), []).append(name)
         return selections
+
+
+def evaluator_runs(
+    wanted: Plan, settings: EvaluatorSettings | None, length: float
+) -> list[Retraining]:
+    """Every method at each length, and what else is retrained with words kept or dropped."""
+    if settings is None:
+        return []
+    name = settings.classifier or next(iter(wanted.classifiers))
+    choices = product(settings.lengths or [length], wanted.methods, ("keep", "drop"))
+    conditions = ["full", "none", *(f"{side}-{method}-{n:g}" for n, method, side in choices)]
+    retrained = [
+        run._replace(keep_weights=False)
+        for run in retrainings(wanted.blocks, wanted.seeds)
+        if run.classifier == name and run.seed in wanted.seeds
+        if run.condition.action in ("keep", "drop")
+    ]
+    own = retrainings([RetrainBlock(classifier=name, conditions=conditions)], wanted.seeds)
+    return list(dict.fromkeys([*own, *retrained]))
 
 
 def base_scores(wanted: Iterable[ScoreFile]) -> list[ScoreFile]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from absa.base.errors import AbsaError, suggest
@@ -49,16 +50,27 @@ class PreparedSet:
 
     def counts(self) -> dict[str, Any]:
         labels = Counter(example.label for example in self.examples if example.label)
+        marked = [example for example in self.examples if example.rationales]
+        lengths = [100 * fmean(map(len, e.rationales)) / len(e.words) for e in marked]
+        ids = {example.id for example in self.examples}
         return {
             "opinions": len(self.examples),
             "sentences": len({example.sentence for example in self.examples}),
-            "with_rationale": sum(bool(example.rationales) for example in self.examples),
+            "with_rationale": len(marked),
+            "pairs": sum(example.original in ids for example in self.examples),
+            "words": _mean([len(example.words) for example in self.examples]),
+            "rationale_length": _mean(lengths),
+            "rationale_sets": _mean([len(example.rationales) for example in marked]),
             "labels": dict(sorted(labels.items())),
             "majority": round(100 * max(labels.values(), default=0) / (labels.total() or 1), 2),
             "also_in_evaluation": self.overlapping,
             "left_out": dict(+self.left_out),
             "sources": self.sources,
         }
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return round(fmean(values), 2) if values else None
 
 
 def locate(name: str) -> Path:

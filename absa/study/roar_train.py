@@ -53,7 +53,8 @@ class Recursion:
             if following is not None:
                 jobs = self._explaining(following, training.expected_result(), masks)
                 yield following, jobs
-                before, masks = masks, _folder(following) / "masks.jsonl"
+                before = masks
+                masks = layout.later_masks_file(run.classifier, run.seed, following.condition.name)
                 if all(job.is_done() for job in jobs):
                     write_records(masks, self._dropped(following, jobs, before))
 

@@ -10,8 +10,9 @@ from absa.asw.parser_training import train_stanza
 from absa.asw.parses import Parses
 from absa.data.corpora.conllu import read_conllu
 from absa.settings.asw import AswSettings, ParserRecipe
-from absa.study.extractor_data import write_extractor_data
-from helpers import conllu, example, quoted
+from absa.study.params import load_params
+from absa.study.requirements import check_requirements
+from helpers import ROOT, conllu, example, quoted
 
 PHONE = (
     "This/DET/3/det mobile/ADJ/3/amod phone/NOUN/6/nsubj is/AUX/6/cop too/ADV/6/advmod "
@@ -145,9 +146,11 @@ def test_only_a_study_with_rules_asks_for_the_extra(monkeypatch):
         raise PackageNotFoundError(package)
 
     monkeypatch.setattr(dependency, "version", missing)
-    assert write_extractor_data(AswSettings(extractors={"t": {"encoder": "any"}}), {}) == {}
+    params = load_params(ROOT / "params.yaml")
+    check_requirements(params)
+    rules = AswSettings(extractors={"r": {"kind": "dependency"}})
     with pytest.raises(AbsaError, match=r'extractors\.r .*stanza.*pip install "\.\[rules\]"'):
-        write_extractor_data(AswSettings(extractors={"r": {"kind": "dependency"}}), {})
+        check_requirements(params.model_copy(update={"asw": rules}))
 
 
 def test_chinese_words_become_characters_across_sentences(supplied):

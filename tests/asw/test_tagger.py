@@ -29,15 +29,16 @@ def test_no_sentence_is_tagged_by_a_tagger_that_learnt_from_it():
     train.append(example("tea 0", id="unmarked"))
     test = [example("TEA 9!", id="copy"), example("cake", id="new")]
     task = Task("t", "en", train + test, train, [], test, Path(), str)
-    [jobs], _, counts = tagger.plan(TaggerSettings(encoder=MINILM, folds=4), task)
+    [jobs, [whole]], _, counts = tagger.plan(TaggerSettings(encoder=MINILM, folds=4), task)
     assert counts == {
         "sentences_learnt_from": 8,
         "sentences_also_in_evaluation": 1,
         "sentences_lacking_rationales": 1,
     }
     assert [len(job.inputs["sentences"]) for job in jobs] == [8, 6, 6, 6, 6]
-    tagged = [each.id for job in jobs for each in job.inputs["examples"]]
+    tagging = [whole, *jobs[1:]]
+    tagged = [each.id for job in tagging for each in job.inputs["examples"]]
     assert sorted(tagged) == sorted(each.id for each in train + test)
-    for job in jobs:
-        learnt = {text_key(opinions[0].text) for opinions in job.inputs["sentences"]}
+    for training, job in zip(jobs, tagging, strict=True):
+        learnt = {text_key(opinions[0].text) for opinions in training.inputs["sentences"]}
         assert not learnt & {text_key(each.text) for each in job.inputs["examples"]}

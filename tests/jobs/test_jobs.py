@@ -138,6 +138,6 @@ def test_stored_records_come_back_equal_and_a_newer_format_is_refused(tmp_path):
     examples = [example("好 tea\u2028too", rationales=((0, 1), ()), label="positive")]
     write_records(path, examples)
     assert read_records(path, Example) == examples
-    path.write_bytes(path.read_bytes().replace(b'"version": 1', b'"version": 99'))
+    path.write_bytes(path.read_bytes().replace(b'"version":1', b'"version":99'))
     with pytest.raises(AbsaError, match="line 1 has format version 99"):
         read_records(path, Example)

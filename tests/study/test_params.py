@@ -32,7 +32,7 @@ def edited(tmp_path, old, new):
         ("asw:\n", "asw:\n  variants: {a: {extractor: tager}}\n", "Did you mean 'tagger'"),
         ("keep-lime-25", "keep-lime-half", "neither a percentage nor"),
         ("keep-lime-25", "keep-lime+asw.rules-25", "no extractor 'rules'"),
-        ("queries: 64", "estimator: package", "takes its number of samples"),
+        ("queries: 48", "estimator: package", "takes its number of samples"),
         ("{entity}", "{entty}", "Did you mean 'entity'"),
         ("classifier: minilm", "classifier: mini", "no classifier 'mini'"),
         ("classifier: minilm", "classifier: minilm\n    seeds: [5]", "explanations of seed 5"),
@@ -47,8 +47,8 @@ def test_a_mistake_is_named_with_its_mend(tmp_path, old, new, message):
 
 
 def test_a_rate_is_read_as_dvc_writes_it(tmp_path):
-    params = edited(tmp_path, "head_learning_rate: 1.0e-3", "head_learning_rate: 1e-05")
-    assert params.classifiers["minilm"].training.head_learning_rate == 1e-5
+    params = edited(tmp_path, "learning_rate: 3.0e-3", "learning_rate: 1e-05")
+    assert params.classifiers["minilm"].training.learning_rate == 1e-5
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 import runpy
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,11 @@ import pytest
 from ruamel.yaml import YAML
 
 import absa
+from absa.base.fonts import require_chinese_font
 from absa.base.storage import read_records
 from absa.cli.main import main
 from absa.models.loading.pretrained import resolve
 from absa.records import Extraction
-from absa.report.figures.fonts import require_chinese_font
 from absa.study import layout
 from absa.study.cost.forecast import forecast
 from absa.study.cost.steps import study_steps
@@ -63,7 +64,7 @@ def leaky(tmp_path_factory):
         "evaluate": {"metrics": [
             "agreement", "token-f1", "faithfulness", "rbo", "eraser", "average_precision",
             "own_functions.alone",
-        ]},
+        ], "evaluator": {"lengths": [25, 62.5]}},
         "asw": {
             "extractors": {"tagger": tagger},
             "variants": {
@@ -144,6 +145,88 @@ def test_the_area_is_the_mean_height_between_the_curves(leaky):
         0.25 * heights[0] + 0.375 * heights[1], abs=0.01
     )
     assert areas["keep-occlusion"] == (roar["keep-occlusion-25"] - roar["keep-random-25"]) / 2
+
+
+def test_the_evaluator_scores_every_condition_beside_retraining(leaky):
+    found, roar = metrics(leaky, "evaluator"), metrics(leaky, "roar")
+    rows = {name: row["mean"] for name, row in found["rows"].items()}
+    assert {"keep-lime-62.5", "drop-search-25", "keep-occlusion-fitted"} < rows.keys()
+    assert not any(name.startswith(("pattern", "recursive")) for name in rows)
+    assert min(rows["full"], rows["keep-occlusion-25"]) > 90
+    assert rows["none"] == 50
+    gaps = {row["condition"]: row["points"][0] for row in found["controls"]["gaps"]}
+    assert gaps["keep-lime-25"] == rows["keep-lime-25"] - rows["keep-random-25"] > 0
+    beside = found["retraining"]["rows"]
+    assert beside.keys() == rows.keys() & roar.keys()
+    differences = [rows[name] - roar[name]["mean"] for name in beside]
+    assert [row["points"][0] for row in beside.values()] == pytest.approx(differences, abs=0.02)
+    assert found["retraining"]["mean_gap"] == pytest.approx(np.abs(differences).mean(), abs=0.02)
+    assert "points from retraining on average" in (leaky / "out/report.html").read_text()
+
+
+def test_each_condition_has_its_interval_its_hidden_words_and_each_labels_accuracy(leaky):
+    roar = metrics(leaky, "roar")
+    hidden = {"full": 0, "none": 100, "keep-random-25": 75, "recursive-occlusion-50": 50}
+    assert {name: roar[name]["masked"] for name in hidden} == hidden
+    for row in roar.values():
+        assert row["interval"][0] <= row["mean"] <= row["interval"][1]
+        assert list(row["by_label"]) == ["negative", "positive"]
+        assert np.mean([m for m, *_ in row["by_label"].values()]) == pytest.approx(row["mean"])
+    assert metrics(leaky, "classifiers")["classifiers"]["lstm"]["training_accuracy"]["mean"] > 90
+    counts = metrics(leaky, "data")["sets"]["test"]
+    assert [counts[n] for n in ("words", "rationale_length", "rationale_sets")] == [8, 12.5, 1]
+
+
+def test_a_word_has_its_count_and_rank_in_each_bucket(leaky):
+    [words] = (row for row in metrics(leaky, "words")["methods"] if row["method"] == "random")
+    across = words["across"]
+    assert across["great"].keys() == {"both", "human_only"}
+    assert sum(count for count, _ in across["great"].values()) == 20
+    for bucket, found in words["buckets"].items():
+        ranked = [[count, rank] for rank, count in enumerate(found["top"].values(), start=1)]
+        assert [across[word][bucket] for word in found["top"]] == ranked
+
+
+def test_another_evaluation_set_repeats_no_training_and_no_explanation(
+    leaky, tmp_path, monkeypatch
+):
+    shutil.copytree(leaky, tmp_path, dirs_exist_ok=True)
+    # As in a clone after `dvc pull`.
+    shutil.rmtree(tmp_path / "store")
+    write(tmp_path, "more.csv", ["text,label,aspect", "great cake,pos,food", "awful cake,neg,food"])
+    params = YAML(typ="safe").load(tmp_path / "params.yaml")
+    params["data"]["evaluation"]["more"] = source("more.csv")
+    run_stages(tmp_path, params, monkeypatch)
+    before, after = (
+        {job.relative_to(folder) for job in folder.glob("store/jobs/*/*/result")}
+        for folder in (leaky, tmp_path)
+    )
+    new = Counter(job.parts[2] for job in after - before)
+    assert not new.keys() & {"train_classifier", "train_tagger", "tag_examples", "predict_masked"}
+    assert new["explain_shard"] == 4
+    assert metrics(tmp_path, "roar") == metrics(leaky, "roar")
+
+
+@pytest.mark.parametrize("missing", ["font", "stanza", "ray", "function"])
+def test_whichever_stage_runs_first_names_what_is_missing(
+    missing, leaky, tmp_path, monkeypatch, capsys
+):
+    params = YAML(typ="safe").load(leaky / "params.yaml")
+    if missing == "font":
+        params["data"]["language"] = "zh"
+        monkeypatch.setattr("absa.base.fonts._chinese_font", lambda: None)
+    elif missing == "stanza":
+        params["asw"]["extractors"]["rules"] = {"kind": "dependency"}
+        monkeypatch.setattr("absa.asw.dependency._PARSERS", ["stanza-elsewhere"])
+    elif missing == "ray":
+        monkeypatch.setenv("ABSA_RAY_ADDRESS", "auto")
+        monkeypatch.setattr("absa.jobs.running.find_spec", lambda name: None)
+    else:
+        params["evaluate"]["metrics"] = ["nowhere.function"]
+    with pytest.raises(SystemExit):
+        run_stages(tmp_path, params, monkeypatch)
+    assert missing in capsys.readouterr().err
+    assert not (tmp_path / "data").exists()
 
 
 def test_a_recursion_starts_as_dropping_and_goes_on_from_there(leaky):
@@ -241,7 +324,8 @@ def chinese(tmp_path_factory):
             "train": source("train.tsv", format="chnsenticorp"),
             "evaluation": {"pairs": source("senti", rationales=["gold"])},
         },
-        "methods": ["random", "attention", "attention+asw.tagger", "lime", "lime+asw.rules"],
+        "methods": ["random", "attention", "attention+asw.tagger", "lime", "lime+asw.rules",
+                    "lime+asw.tagger"],
         "saliency": {"removal": "delete", "lime": {"queries": 32, "features": "types"}},
         "asw": {
             "extractors": {
@@ -272,6 +356,10 @@ def test_every_measure_stands_beside_random(chinese):
     )
     assert high < 0
     assert "less_plain" not in rows["lime"]
+    rules, tagger = (rows[f"lime+asw.{name}"] for name in ("rules", "tagger"))
+    between = tagger["token_f1"][0] - rules["token_f1"][0]
+    assert tagger["less_other_asw"]["token_f1"][0] == pytest.approx(between, abs=0.02)
+    assert "less_other_asw" not in rules
     assert rows["lime+asw.rules"]["map"][0] > rows["random"]["map"][0]
     assert list(metrics(chinese, "summary"))[:1] == ["full"]
     page = (chinese / "plots/README.md").read_text()

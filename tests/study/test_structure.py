@@ -11,6 +11,7 @@ from absa.jobs.code import imported_files
 from absa.study.params import Params, load_params
 from absa.study.plan import Plan
 from helpers import ROOT
+from studying import DVC_CONFIG
 
 STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
 STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
@@ -60,6 +61,7 @@ def test_imports_point_one_way(tmp_path):
 
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.name)
 def test_each_study_has_the_same_pipeline_and_valid_settings(study):
-    for name in ("dvc.yaml", ".dvc/config", ".dvcignore"):
+    for name in ("dvc.yaml", ".dvcignore"):
         assert (study / name).read_text() == (ROOT / name).read_text()
+    assert (study / ".dvc/config").read_text() == DVC_CONFIG.read_text()
     assert (study / load_params(study / "params.yaml").code).resolve() == ROOT

@@ -98,5 +98,7 @@ def test_the_plan_counts_the_jobs_that_a_run_then_does(study, tmp_path):
     assert re.search(r"tiny, seed 4 +0/1 +\d:\d\d +[45]\.\d MB", plan)
     assert study.run("git", "status", "--short") == " M params.yaml\n"
     done, total = map(int, re.search(r"(\d+) of (\d+) jobs", plan).groups())
-    # Two trainings, three methods for each, and one retraining.
-    assert total - done == study.run("dvc", "repro", "roar-train").count(": done in") == 2 + 6 + 1
+    log = study.run("dvc", "repro", "roar-train", "evaluator")
+    assert total - done == log.count(": done in")
+    # Two trainings with their predictions, three methods for each, and one retraining.
+    assert log.partition("stage 'evaluator'")[0].count(": done in") == 4 + 6 + 1

@@ -1,4 +1,5 @@
 import json
+import re
 
 import boto3
 import pytest
@@ -63,3 +64,9 @@ def test_a_clone_pulls_explains_and_has_nothing_to_run(
         stored["probabilities"]
     )
     assert "Running stage" not in clone.run("dvc", "repro")
+    # The pull has brought the jobs too, though the first stage to run has its outputs cleared.
+    sweep = ("dvc", "exp", "run", "-S", "evaluate.evaluator.lengths=[50,10]")
+    if remote == "folder":
+        new = re.findall(r"\d+/\d+ (.*): done in", clone.run(*sweep))
+        assert new
+        assert all(title.endswith("-10") for title in new)

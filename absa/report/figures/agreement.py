@@ -63,6 +63,8 @@ def span_bars(shares: Mapping[str, Mapping[str, float]], length: float) -> Figur
 
 
 def length_bars(histograms: Mapping[str, Sequence[int]]) -> Figure:
+    if len(histograms) > 1:
+        histograms = {"all domains": np.sum([*histograms.values()], axis=0).tolist(), **histograms}
     figure = Figure(figsize=(9, 4))
     axes = figure.subplots()
     width = 0.8 / len(histograms)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 from wordcloud import WordCloud
 
-from absa.report.figures.fonts import font_for
+from absa.base.fonts import font_for
 from absa.report.figures.style import BLUE, BUCKET_TITLES, GREEN, GREY, VERMILION
 
 

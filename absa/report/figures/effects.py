@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
 from absa.base.errors import AbsaError
+from absa.base.fonts import font_for
 from absa.reliance.findings import Findings
-from absa.report.figures.fonts import font_for
 from absa.report.figures.style import BLUE, GREY, STYLE, VERMILION
 
 _MOST_ROWS = 25

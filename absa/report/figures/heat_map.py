@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from absa.report.figures.fonts import font_for
+from absa.base.fonts import font_for
 from absa.report.figures.style import INK, STYLE, png
 from absa.report.pages.html import SideBySide
 from absa.report.shading import LEGEND, SHADES, baselines_last, pieces

@@ -1,15 +1,19 @@
-"""Box plots of accuracy after retraining."""
+"""The figure of accuracy after retraining."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from absa.report.figures.style import BLUE, GREY, INK, VERMILION, starred
 from absa.report.findings import RoarRow
 
+_FEWEST_FOR_A_BOX = 10
+_BAND: dict[str, Any] = {"alpha": 0.25, "linewidth": 9, "solid_capstyle": "butt"}
+
 
 def roar_boxes(rows: Sequence[RoarRow], majority: float) -> Figure:
-    """A box over the seeds of each condition, and a dot for each run."""
+    """For each condition: its interval, a dot for each run, and a box if there are many."""
     figure = Figure(figsize=(9, 1.9 + 0.32 * len(rows)))
     sides = figure.subplots(1, 2, sharex=True, sharey=True)
     titles = ("Keep only these words (higher is better)", "Drop these words (lower is better)")
@@ -28,7 +32,9 @@ def roar_boxes(rows: Sequence[RoarRow], majority: float) -> Figure:
             if cell is None:
                 continue
             runs = cell["runs"]
-            if len(runs) > 1:
+            ends = [end for end in cell["interval"] if end is not None]
+            axes.plot(ends, [place] * len(ends), color=colour, **_BAND)
+            if len(runs) >= _FEWEST_FOR_A_BOX:
                 axes.boxplot(
                     runs,
                     positions=[place],
@@ -43,7 +49,7 @@ def roar_boxes(rows: Sequence[RoarRow], majority: float) -> Figure:
             )
             axes.annotate(
                 f"{cell['mean']:.1f}",
-                (max(runs), place),
+                (max(*runs, *ends, cell["mean"]), place),
                 xytext=(7, 0),
                 textcoords="offset points",
                 va="center",
@@ -55,5 +61,7 @@ def roar_boxes(rows: Sequence[RoarRow], majority: float) -> Figure:
         axes.grid(axis="y")
     sides[0].set_yticks(range(len(rows)), [starred(row.name, row.supervised) for row in rows])
     sides[0].set_ylim(len(rows) - 0.5, -0.5)
-    figure.legend(*sides[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    sides[0].plot([], [], color=GREY, label="95% interval", **_BAND)
+    sides[0].plot([], [], "o", color=GREY, markersize=4, label="one seed")
+    figure.legend(*sides[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
     return figure

@@ -7,8 +7,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
+from absa.base.fonts import font_for
 from absa.report.explanation import Explanation
-from absa.report.figures.fonts import font_for
 from absa.report.figures.style import INK, STYLE
 from absa.report.shading import SHADES, hue_of
 

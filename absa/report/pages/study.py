@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import product
+from typing import Any
 
 from absa.base.storage import read_record
 from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, listed
@@ -12,7 +13,8 @@ from absa.report.findings import Findings
 from absa.report.notes import study_notes
 from absa.report.pages.audit import AuditSection
 from absa.report.pages.html import Page, SideBySide
-from absa.report.tables.study import ONE_SEED, has_one_seed, result_tables, with_spread, word_tables
+from absa.report.tables.conditions import ONE_SEED, has_one_seed
+from absa.report.tables.study import result_tables, with_spread, word_tables
 from absa.report.tables.table import with_interval
 from absa.study import layout
 from absa.study.params import Params
@@ -50,7 +52,9 @@ def study_page(
         notes=notes,
         findings=[
             *_accuracy(findings),
-            *_retraining(findings),
+            *_conditions(findings.controls, "The model was retrained on"),
+            *_evaluator(findings.evaluator),
+            *_seeds(findings),
             *_measures(findings),
             *_selectors(findings),
         ],
@@ -101,17 +105,35 @@ def _accuracy(findings: Findings) -> Iterator[str]:
             )
 
 
-def _retraining(findings: Findings) -> Iterator[str]:
+def _conditions(controls: Mapping[str, Any], start: str) -> Iterator[str]:
     for action, words in (("keep", "only the chosen words"), ("drop", "all but the chosen words")):
         by_verdict: dict[str, list[str]] = {}
-        for gap in findings.controls["gaps"]:
+        for gap in controls["gaps"]:
             if gap["condition"].rpartition("/")[2].startswith(f"{action}-"):
                 outcome = gap["verdict"].partition(" than ")[0]
                 by_verdict.setdefault(outcome, []).append(gap["condition"])
         parts = [f"{_OUTCOMES[each]}: {listed(by_verdict[each])}." for each in sorted(by_verdict)]
         if parts:
-            yield " ".join([f"The model was retrained on {words}.", *parts])
-    if findings.controls["gaps"] and has_one_seed(findings.controls):
+            yield " ".join([f"{start} {words}.", *parts])
+
+
+def _evaluator(evaluator: Mapping[str, Any]) -> Iterator[str]:
+    yield from _conditions(evaluator["controls"], "One evaluator, with no retraining, was given")
+    if beside := evaluator["retraining"]:
+        apart = [
+            f"{name} ({row['points'][0]:+.1f})"
+            for name, row in beside["rows"].items()
+            if row["verdict"] not in (UNCLEAR, TOO_FEW)
+        ]
+        yield (
+            f"The evaluator is {beside['mean_gap']:.1f} points from retraining on average, and "
+            f"clearly apart on {listed(apart) if apart else 'no condition'}."
+        )
+
+
+def _seeds(findings: Findings) -> Iterator[str]:
+    tables = (findings.controls, findings.evaluator["controls"])
+    if any(controls["gaps"] and has_one_seed(controls) for controls in tables):
         yield ONE_SEED
 
 

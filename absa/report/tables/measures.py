@@ -7,7 +7,11 @@ from typing import Any
 from absa.evaluation.measures.table import MEASURES
 from absa.report.tables.table import TOGETHER, Table, mark_of, with_margin
 
-_BASELINES = {"plain": "the same method alone", "random_asw": "random scores with the same groups"}
+_BASELINES = {
+    "plain": "the same method alone",
+    "random_asw": "random scores with the same groups",
+    "other_asw": "the same method with the extractor or variant that is first by name",
+}
 _SPAN_SCORES = ("aspect_exact", "opinion_exact", "aspect_overlapping", "opinion_overlapping")
 
 

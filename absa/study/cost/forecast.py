@@ -16,12 +16,12 @@ from absa.study.cost.timing import Timer
 from absa.study.finetune import pinned
 from absa.study.params import Params
 
-# In the job store, under out/ and in DVC's cache.
-_COPIES = 3
+# In the job store, in DVC's cache, and twice under out/.
+_COPIES = 4
 
 
 def forecast(params: Params, prepare: Callable[[Params], None]) -> list[str]:
-    """Changes nothing in the study or the store."""
+    """Runs no job, and changes nothing in the study."""
     # An encoder's folder is found from the study's own, so before leaving that.
     find = cache(resolve)
     for each in (*params.classifiers.values(), *params.asw.extractors.values()):
@@ -44,7 +44,8 @@ def forecast(params: Params, prepare: Callable[[Params], None]) -> list[str]:
         steps = [step for step in study_steps(params, find) if step.jobs]
         if any(step.waiting for step in steps):
             say("Timing each kind of job on a little of the data.")
-        own = {step.model: step.jobs[0] for step in steps if step.stage == "finetune"}
+        # The first step of each classifier is its training.
+        own = {step.model: step.jobs[0] for step in steps[::-1] if step.stage == "finetune"}
         return list(_lines(steps, Timer(Path(scratch, "timings"), own)))
 
 

@@ -6,17 +6,22 @@ and puts each stored result where the next stage would look for it.
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from absa.jobs.job import Job
 from absa.jobs.shards import join
 from absa.models.loading.pretrained import Pretrained
+from absa.records import KeptWords
+from absa.settings.data import TEST
+from absa.settings.models import Removal
 from absa.study import plan
 from absa.study.asw_aggregate import write_aggregated
 from absa.study.asw_extract import Extractor
 from absa.study.audit import audit_jobs
+from absa.study.evaluator import scoring_jobs, training_jobs
 from absa.study.finetune import Trainings, record_removal
 from absa.study.mask_derive import Masks
 from absa.study.params import Params
@@ -40,11 +45,11 @@ class Step(NamedTuple):
 def study_steps(params: Params, find: Callable[[str], Pretrained]) -> Iterator[Step]:
     """The working folder must hold the prepared data, and no other outputs."""
     trainings = Trainings(params.classifiers, params.data, find)
-    for folder, job in trainings.own(params.seeds).items():
+    yield from _models("finetune", trainings.own(params.seeds), params.saliency.removal)
+    for folder, job in trainings.predictions(params.seeds).items():
         yield (step := _step("finetune", job.title, folder.parent.name, [job]))
         if not step.waiting:
-            shutil.copytree(job.entry.result, folder, copy_function=os.symlink)
-            record_removal(folder, params.saliency.removal)
+            shutil.copytree(job.entry.result, folder, dirs_exist_ok=True)
 
     wanted = plan.Plan.of(params)
     for scores, jobs in saliency_jobs(plan.base_scores(wanted.scores()), params.saliency).items():
@@ -70,6 +75,16 @@ def study_steps(params: Params, find: Callable[[str], Pretrained]) -> Iterator[S
     ).values():
         yield _step("audit", job.title, job.inputs["name"], [job])
     yield from _retraining(params, trainings)
+    yield from _evaluator(params, trainings)
+
+
+def _models(stage: str, jobs: Mapping[Path, Job], removal: Removal) -> Iterator[Step]:
+    for folder, job in jobs.items():
+        # The classifier's name follows the stage's folder.
+        yield (step := _step(stage, job.title, folder.parts[2], [job]))
+        if not step.waiting:
+            shutil.copytree(job.entry.result, folder, copy_function=os.symlink)
+            record_removal(folder, removal)
 
 
 def _asking(params: Params, wanted: plan.Plan) -> Iterator[Step]:
@@ -98,6 +113,24 @@ def _retraining(params: Params, trainings: Trainings) -> Iterator[Step]:
     for chain in plan.recursions(runs):
         for run, jobs in recursion.rounds(chain):
             yield _step("roar-train", jobs[0].title, run.classifier, jobs)
+
+
+def _evaluator(params: Params, trainings: Trainings) -> Iterator[Step]:
+    if (settings := params.evaluate.evaluator) is None:
+        return
+    runs = plan.evaluator_runs(plan.Plan.of(params), settings, params.rationale.length)
+    masks = Masks(params.rationale, params.saliency.seeded_by, params.seeds[0], [TEST])
+
+    def known(run: plan.Retraining) -> Sequence[KeptWords]:
+        with suppress(FileNotFoundError):
+            return masks.kept(run)
+        return ()
+
+    removal = params.rationale.removal
+    models = training_jobs(runs, trainings, settings.epochs, removal)
+    yield from _models("evaluator", models, removal)
+    jobs = [job for [job] in scoring_jobs(runs, known, removal).values()]
+    yield _step("evaluator", f"{runs[0].classifier}, every condition", runs[0].classifier, jobs)
 
 
 def _step(stage: str, title: str, model: str, jobs: Sequence[Job]) -> Step:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from absa.jobs.job import Job
 from absa.saliency.methods import SaliencySettings
+from absa.study.jobs.predicting import predict_sets
 from absa.study.jobs.saliency import explain_shard
 
 Inputs = Mapping[str, Any]
@@ -43,7 +44,7 @@ class Timer:
         self._timings: dict[tuple[str, ...], _Timing] = {}
 
     def cost(self, job: Job, model: str) -> Cost | None:
-        """None for parsing, and for an extractor that is only applied."""
+        """None for parsing, and for applying an extractor that is trained already."""
         inputs = job.inputs
         if inputs.keys() & {"scores", "groups"}:
             # Probing and an audit put changed texts to the model, as occlusion does.
@@ -57,10 +58,17 @@ class Timer:
             kept = {k: v for k, v in inputs.items() if k not in ("masks", "removal")}
             kept["model"] = self._timing(self._training_of[model], model).result
             timing = self._timing(Job("", explain_shard, kept), model, inputs["method"])
-        elif "evaluation" in inputs:
+        elif inputs.keys() & {"sets", "kept"}:
+            inputs = {"sets": {"all": _scored(inputs)}}
+            trained = self._timing(self._training_of[model], model).result
+            sample = Job("", predict_sets, inputs | {"model": trained, "train": []})
+            timing = self._timing(sample, model, "predictions")
+        elif inputs.keys() & {"dev_ids", "fingerprint"}:
             timing = self._timing(self._training_of[model], model)
         elif "sentences" in inputs:
             timing = self._timing(job, model, "extractor")
+        elif (model, "extractor") in self._timings:
+            timing = self._timings[model, "extractor"]
         else:
             return None
         size = _BYTES_A_RECORD * len(_scored(inputs))
@@ -108,17 +116,18 @@ def _typical(items: Sequence[Any], count: int) -> list[Any]:
 
 
 def _scored(inputs: Inputs) -> list[Any]:
-    sets = inputs.get("evaluation", {}).values()
-    return [*inputs.get("examples", ()), *(example for each in sets for example in each)]
+    sets = [inputs.get("examples", ()), inputs.get("test", ()), *inputs.get("sets", {}).values()]
+    return [example for each in sets for example in each]
 
 
 def _sample(inputs: Inputs, count: int) -> Inputs:
-    small, settings = dict(inputs), inputs["settings"]
-    learnt = [name for name in ("train", "sentences") if name in inputs]
+    small = dict(inputs)
+    settings: Any = inputs.get("settings")
+    learnt = [name for name in ("train", "sentences") if inputs.get(name)]
     for name in inputs.keys() & {"examples", "dev"}:
         small[name] = _typical(inputs[name], 1 if learnt else count)
-    if "evaluation" in inputs:
-        small["evaluation"] = {"sample": _typical(_scored(inputs), 1 if learnt else count)}
+    if "sets" in inputs:
+        small["sets"] = {"sample": _typical(_scored(inputs), count)}
     for name in learnt:
         # Whole batches, from all over the set.
         size = 1 + (count > 1) * max(count, 2 * settings.training.batch_size)

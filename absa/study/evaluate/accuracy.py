@@ -1,68 +1,126 @@
 """The accuracy of a study's classifiers and of the retrained ones: Table 1 of the paper."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from pandas import DataFrame
+
 from absa.base.storage import read_json, read_records
+from absa.evaluation.compare import compare
+from absa.evaluation.frame import long_frame, row
 from absa.evaluation.statistics import over_runs
 from absa.rationales.selector import SelectorSettings
 from absa.records import Example, Prediction
 from absa.settings.asw import AswSettings
-from absa.settings.data import TEST
+from absa.settings.data import TEST, TRAIN
 from absa.study import layout
-from absa.study.layout import history_file, predictions_file
 from absa.study.plan import Retraining, is_supervised, row_names
+
+# For each row of a table and each of its seeds, the label given to each example.
+Answers = Mapping[str, Mapping[int, Sequence[str]]]
 
 
 def classifier_table(
     classifiers: Iterable[str], seeds: Sequence[int], sets: Mapping[str, Sequence[Example]]
 ) -> dict[str, Any]:
-    labelled = {name: each for name, each in sets.items() if any(e.label for e in each)}
-    table = {}
-    for classifier in classifiers:
-        folders = [layout.model_folder(classifier, seed) for seed in seeds]
-        table[classifier] = {
-            "accuracy": {
-                name: over_runs([_accuracy(folder, name, each) for folder in folders])
-                for name, each in labelled.items()
-            },
-            "training": {
-                str(seed): _history(folder) for seed, folder in zip(seeds, folders, strict=True)
-            },
-        }
+    table: dict[str, Any] = {}
+    for name in classifiers:
+        folders = {seed: layout.model_folder(name, seed) for seed in seeds}
+        accuracy = {}
+        for key, examples in sets.items():
+            if any(example.label for example in examples):
+                answers = {seed: _labels(folder, key) for seed, folder in folders.items()}
+                accuracy[key] = accuracies({name: answers}, examples)[name]
+        training = {str(seed): _history(folder) for seed, folder in folders.items()}
+        table[name] = {"accuracy": accuracy, "training": training}
+        if layout.predictions_file(folders[seeds[0]], TRAIN).exists():
+            table[name]["training_accuracy"] = over_runs([*map(_on_train, folders.values())])
     return table
 
 
-def roar_table(
+def answers_of(
+    runs: Sequence[Retraining], labels: Callable[[Retraining], Sequence[str]]
+) -> Answers:
+    return {name: {run.seed: labels(run) for run in own} for name, own in row_names(runs).items()}
+
+
+def retrained_labels(run: Retraining) -> list[str]:
+    return _labels(layout.retrained_folder(run.classifier, run.seed, run.condition.name), TEST)
+
+
+def condition_table(
     runs: Sequence[Retraining],
-    sets: Mapping[str, Sequence[Example]],
+    answers: Answers,
+    test: Sequence[Example],
     asw: AswSettings,
     selectors: Mapping[str, SelectorSettings],
 ) -> dict[str, Any]:
-    table = {}
-    for name, row in row_names(runs).items():
-        folders = [layout.retrained_folder(r.classifier, r.seed, r.condition.name) for r in row]
-        table[name] = over_runs([_accuracy(folder, TEST, sets[TEST]) for folder in folders])
-        table[name]["seeds"] = [run.seed for run in row]
-        condition = row[0].condition
-        fitted = condition.selector is not None and selectors[condition.selector].supervised
-        table[name]["supervised"] = fitted or is_supervised(condition.method, asw)
+    table = accuracies(answers, test)
+    for name, (run, *_) in row_names(runs).items():
+        selector = run.condition.selector
+        fitted = selector is not None and selectors[selector].supervised
+        table[name]["supervised"] = fitted or is_supervised(run.condition.method, asw)
     return table
 
 
-def right_answers(trained: Path, name: str, examples: Sequence[Example]) -> list[bool]:
-    """For each labelled example."""
-    answers = read_records(predictions_file(trained, name), Prediction)
-    predicted = {answer.id: answer.label for answer in answers}
-    return [predicted[example.id] == example.label for example in examples if example.label]
+def masked_share(runs: Sequence[Retraining], test: Sequence[Example]) -> float:
+    """The percentage of the test words that are hidden, which rounding moves off the length."""
+    shown = []
+    for classifier, seed, condition, _ in runs:
+        file = layout.masks_file(classifier, seed, condition.name)
+        kept = layout.read_words(
+            file if file.exists() else layout.later_masks_file(classifier, seed, condition.name)
+        )
+        shown.append(sum(len(kept[example.id]) for example in test))
+    return round(100 - 100 * fmean(shown) / sum(len(example.words) for example in test), 2)
 
 
-def _accuracy(trained: Path, name: str, examples: Sequence[Example]) -> float:
-    right = right_answers(trained, name, examples)
-    return 100 * sum(right) / len(right)
+def accuracy_frame(answers: Answers, examples: Sequence[Example]) -> DataFrame:
+    return long_frame(
+        row(name, seed, "accuracy", example, 100 * (label == example.label))
+        for name, by_seed in answers.items()
+        for seed, labels in by_seed.items()
+        for example, label in zip(examples, labels, strict=True)
+        if example.label
+    )
+
+
+def accuracies(answers: Answers, examples: Sequence[Example]) -> dict[str, Any]:
+    """The intervals allow for the noise of training, if any row has several seeds."""
+    if not answers:
+        return {}
+    frame = accuracy_frame(answers, examples)
+    [whole] = compare(frame, {})
+    runs = frame.groupby(["method", "seed"])["value"].mean()
+    table = {
+        name: over_runs([runs[name, seed] for seed in by_seed])
+        | {"seeds": list(by_seed), "interval": whole.means[name].rounded()[1:]}
+        for name, by_seed in answers.items()
+    }
+    for field in ("label", "domain"):
+        groups = frame["example"].map({each.id: getattr(each, field) for each in examples})
+        parts = {group: compare(rows, {})[0].means for group, rows in frame.groupby(groups)}
+        for name, cell in table.items():
+            cell[f"by_{field}"] = {group: means[name].rounded() for group, means in parts.items()}
+    return table
+
+
+def _labels(trained: Path, examples: str) -> list[str]:
+    answers = read_records(layout.predictions_file(trained, examples), Prediction)
+    return [answer.label for answer in answers]
+
+
+def _on_train(trained: Path) -> float:
+    gold = {example.id: example.label for example in layout.read_examples(TRAIN)}
+    answers = read_records(layout.predictions_file(trained, TRAIN), Prediction)
+    return 100 * fmean(answer.label == gold[answer.id] for answer in answers)
 
 
 def _history(trained: Path) -> dict[str, Any]:
-    history = read_json(history_file(trained))
-    return history | {"dev_scores": [round(score, 2) for score in history["dev_scores"]]}
+    history = read_json(layout.history_file(trained))
+    return history | {
+        "dev_scores": [round(score, 2) for score in history["dev_scores"]],
+        "examples_cut": len(read_json(layout.cut_texts_file(trained))["seen"]),
+    }

@@ -45,10 +45,21 @@ def write_word_counts(comparisons: Sequence[MethodAgreement], top: int) -> None:
                 }
                 for bucket, counts in each.words.items()
             },
+            "across": _across_buckets(each.words, top),
         }
         for each in comparisons
     ]
     write_json(layout.METRICS / "words.json", {"methods": tables})
+
+
+def _across_buckets(buckets: Mapping[str, Mapping[str, float]], top: int) -> dict[str, Any]:
+    """For the top words of any bucket: their count and rank in each bucket that has them."""
+    words: dict[str, Any] = {w: {} for counts in buckets.values() for w in islice(counts, top)}
+    for bucket, counts in buckets.items():
+        for rank, (word, count) in enumerate(counts.items(), start=1):
+            if word in words:
+                words[word][bucket] = [count, rank]
+    return words
 
 
 def write_curves(

@@ -75,7 +75,7 @@ def _table(values: DataFrame, measures: Mapping[str, Measure]) -> dict[str, Any]
     for score in scores:
         rows[score.method][score.measure] = Estimate(score.mean, score.low, score.high).rounded()
     for each in comparisons:
-        for role, other in baselines(each.method).items():
+        for role, other in baselines(each.method, rows).items():
             if other == each.other:
                 row, gap = rows[each.method], Estimate(each.difference, each.low, each.high)
                 row.setdefault(f"less_{role}", {})[each.measure] = gap.rounded()

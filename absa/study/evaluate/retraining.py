@@ -1,4 +1,4 @@
-"""Retrained models against their controls, and against each other."""
+"""Conditions against their controls, and against each other."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,17 +6,12 @@ from dataclasses import replace
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from pandas import DataFrame
-
 from absa.evaluation.compare import Contrast, compare
-from absa.evaluation.frame import long_frame, row
 from absa.evaluation.verdicts import verdict
 from absa.records import Example
 from absa.saliency.methods import METHODS
-from absa.settings.data import TEST
 from absa.settings.names import CONTROL, MATCHED, Condition, baselines, parse_method
-from absa.study import layout
-from absa.study.evaluate.accuracy import right_answers
+from absa.study.evaluate.accuracy import Answers, accuracy_frame
 from absa.study.plan import Retraining, row_names
 
 _Rows = Mapping[str, Sequence[Retraining]]
@@ -32,8 +27,8 @@ class _Question(NamedTuple):
     other: str
 
 
-def retraining_tables(
-    runs: Sequence[Retraining], sets: Mapping[str, Sequence[Example]]
+def control_tables(
+    runs: Sequence[Retraining], answers: Answers, test: Sequence[Example]
 ) -> dict[str, Any]:
     """The three tables count as one, whose intervals hold all together."""
     rows = row_names(runs)
@@ -46,7 +41,7 @@ def retraining_tables(
     tables: dict[str, Any] = {"areas": [], "gaps": [], "rivals": []}
     if not asked:
         return tables
-    [found] = compare(_accuracies(rows, sets[TEST]), dict(enumerate(q.contrast for q in asked)))
+    [found] = compare(accuracy_frame(answers, test), dict(enumerate(q.contrast for q in asked)))
     for question, gap in zip(asked, found.differences.values(), strict=True):
         figures = {
             "points": gap.estimate.rounded(),
@@ -56,16 +51,6 @@ def retraining_tables(
         }
         tables[question.table].append(question.names | figures)
     return tables
-
-
-def _accuracies(rows: _Rows, test: Sequence[Example]) -> DataFrame:
-    return long_frame(
-        row(name, seed, "accuracy", example, 100 * right)
-        for name, runs in rows.items()
-        for classifier, seed, condition, _ in runs
-        for folder in [layout.retrained_folder(classifier, seed, condition.name)]
-        for example, right in zip(test, right_answers(folder, TEST, test), strict=True)
-    )
 
 
 def _gaps(rows: _Rows) -> Iterator[_Question]:
@@ -110,8 +95,8 @@ def trapezoid_weights(thousandths: Sequence[int]) -> list[float]:
 def is_pair(condition: Condition, other: Condition) -> bool:
     """Whether the two differ in one thing, and the second is not already the first's control.
 
-    People's words are set against the whole text, an aggregated method against the method alone
-    and against its groups alone, and a plain method against those before it in the table.
+    People's words are set against the whole text, an aggregated method against the method alone,
+    its groups alone and other groups, and a plain method against those before it in the table.
     """
     if condition.matched or other.matched or condition.action == "pattern":
         return False
@@ -120,7 +105,7 @@ def is_pair(condition: Condition, other: Condition) -> bool:
     if replace(condition, name=other.name, method=other.method) != other:
         return False
     if parse_method(condition.method).extractor is not None:
-        return other.method in baselines(condition.method).values() and (
+        return other.method in baselines(condition.method, [other.method]).values() and (
             other.name != _control(condition)
         )
     if other.method == CONTROL or parse_method(other.method).extractor is not None:

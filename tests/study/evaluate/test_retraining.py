@@ -23,6 +23,7 @@ def test_two_conditions_differ_in_one_thing_and_are_paired_once():
         "keep-random-25", "keep-gradient-25", "keep-lime-25", "keep-lime-50", "drop-lime-25",
         "keep-lime+asw-25", "keep-random+asw-25", "keep-lime-half", "keep-gradient-half",
         "keep-random-as-lime-half", "pattern-lime-25", "pattern-gradient-25", "keep-random-half",
+        "keep-lime+asw.all-25",
     ]  # fmt: skip
     pairs = permutations(map(parse_condition, names), 2)
     assert [(one.name, other.name) for one, other in pairs if is_pair(one, other)] == [
@@ -31,4 +32,6 @@ def test_two_conditions_differ_in_one_thing_and_are_paired_once():
         ("keep-lime+asw-25", "keep-lime-25"),
         ("keep-lime+asw-25", "keep-random+asw-25"),
         ("keep-lime-half", "keep-gradient-half"),
+        ("keep-lime+asw.all-25", "keep-lime-25"),
+        ("keep-lime+asw.all-25", "keep-lime+asw-25"),
     ]

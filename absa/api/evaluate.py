@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from os import PathLike
 from typing import Any
 
@@ -15,6 +16,7 @@ from absa.base.errors import AbsaError
 from absa.data.function_words import closed_class_words
 from absa.data.inputs import OneOrEach, as_examples, with_model_labels
 from absa.evaluation.case import Context, Measure
+from absa.evaluation.evaluator import Evaluator
 from absa.evaluation.frame import Probed, method_values
 from absa.evaluation.limits import limit_finder
 from absa.evaluation.measures.table import (
@@ -48,6 +50,7 @@ def evaluate(
     method: "Named | None" = None,
     scores: Mapping[str, Iterable[Any]] | None = None,
     measures: "Named | None" = None,
+    train: Iterable[Example] | Any = None,
     queries: int | None = None,
     precision: float | None = None,
     seed: int | Sequence[int] = 0,
@@ -83,6 +86,10 @@ def evaluate(
         "rbo_sufficiency", "auprc", "iou_f1", "weighted_f", "map", "stability", "words" and "spans".
         Your own is a function from a `Case` to a number, or to None where it does not apply. Set
         its attribute `greater_is_better` to False if less is better.
+    train : list of Example, pandas frame or Hugging Face dataset, optional
+        At least 100 other labelled texts. A small model, the evaluator, learns from them under
+        random masks. Its accuracy with each rationale alone, and without it, joins the measures as
+        "evaluator_keep" and "evaluator_drop". The `examples` then need labels.
     seed : int or list of int, default=0
         With several, figures are their means, and "stability" joins the default measures.
     length : float or list of float, default=25
@@ -91,7 +98,8 @@ def evaluate(
     queries, precision, removal, preset, progress : optional
         As for `absa.explain`.
     asw_train, asw_groups, asw_order, options : optional
-        As for `absa.explain`. `options` may also have "rbo".
+        As for `absa.explain`. `options` may also have "rbo", and "evaluator" with the keys of a
+        study's classifier, such as "encoder".
 
     Returns
     -------
@@ -114,6 +122,8 @@ def evaluate(
     """
     if isinstance(examples, str | PathLike):
         raise AbsaError(f"evaluate takes a list of texts, or absa.read({str(examples)[:60]!r}).")
+    if isinstance(train, str | PathLike):
+        raise AbsaError(f"train takes examples, as in absa.read({str(train)[:60]!r}).")
     if not isinstance(scores, Mapping | None):
         raise AbsaError("scores is a map from a name to a list with each example's scores.")
     given = as_examples(examples, aspect, domain)
@@ -147,6 +157,8 @@ def evaluate(
     context = Context(
         lambda seed: run.model, closed_class_words(vocabulary), request.sections.rbo, limit_finder()
     )
+    evaluator = _evaluator(run, train, aspect, domain)
+    wanted = wanted | (evaluator.measures() if evaluator else {})
     results: list[Results] = []
 
     def collect(found: Results) -> None:
@@ -154,9 +166,35 @@ def evaluate(
         # Here, where the progress shows.
         if any(measure.limited for measure in wanted.values()):
             context.limits(run.model, next(iter(found.values())).ranked)
+        if evaluator:
+            asked = product(found.values(), request.lengths)
+            evaluator.ask((r.ranked.example, r.ranked.at_length(length)) for r, length in asked)
 
     run.results(asw_train, shown=progress, on_example=collect)
     return _evaluation(run, results, wanted, context, given.notes, list(own), problems)
+
+
+def _evaluator(run: Run, train: Any, aspect: OneOrEach, domain: OneOrEach) -> Evaluator | None:
+    sections = run.request.sections
+    if train is None:
+        run.notes += ["evaluator is not used: no train is given."] * (
+            "evaluator" in run.request.options
+        )
+        return None
+    # Only now: it brings in torch.
+    from absa.api.evaluator import trained_evaluator
+
+    try:
+        given = as_examples(train, *(e if isinstance(e, str) else None for e in (aspect, domain)))
+        labelled = with_model_labels(given, run.model.labels)
+    except AbsaError as error:
+        raise AbsaError(f"train: {error}") from None
+    settings, seed = sections.evaluator, run.request.keywords.seed[0]
+    evaluator, notes = trained_evaluator(
+        labelled, run.examples, settings, sections.rationale.removal, seed
+    )
+    run.notes += [*(f"train: {note}" for note in given.notes), *notes]
+    return evaluator
 
 
 def measures_of(
@@ -221,6 +259,8 @@ def _evaluation(
         for name in request.methods
     }
     right = [each.label == each.gold_label for each in by_method[CONTROL] if each.gold_label]
+    has_evaluator = "evaluator_keep" in measures
+    evaluator = request.sections.model_dump(include={"evaluator"} if has_evaluator else set())
     return Evaluation(
         verdicts=verdicts,
         notes=[*notes, *run.notes, *left_out, *_caveats(request, measures)],
@@ -228,7 +268,7 @@ def _evaluation(
         scores=scores,
         comparisons=comparisons,
         failures=run.failures,
-        settings=run.described() | {"measures": list(measures)},
+        settings=run.described() | {"measures": list(measures)} | evaluator,
         measures={n: About(m.title, m.meaning, m.sign, m.percent) for n, m in measures.items()},
         values=_columns(values),
         by_method=by_method,
@@ -272,5 +312,5 @@ def _caveats(request: Request, measures: Mapping[str, Measure]) -> Iterator[str]
     if len(hiding) > 1 and any(measure.probed for measure in measures.values()):
         yield (
             "Comprehensiveness and sufficiency hide words, which favours the methods that do so "
-            "too. A study from `absa init` checks the ranking by retraining."
+            "too. An evaluator (--train), or retraining in a study, checks the ranking."
         )

@@ -14,7 +14,7 @@ from absa.saliency.methods import METHODS, SaliencySettings, known_method, secti
 from absa.saliency.regression.budget import Budget
 from absa.settings.asw import Aggregation, Groups, Order
 from absa.settings.loading import validated
-from absa.settings.models import Removal
+from absa.settings.models import EvaluatorModel, Removal
 from absa.settings.names import parse_method
 from absa.settings.rationale import Length, RationaleSettings
 from absa.settings.section import Distinct, Preset, Section, Seeds, merged
@@ -39,6 +39,7 @@ class Sections(Section):
     rationale: RationaleSettings
     aggregation: Aggregation
     rbo: RboSettings = RboSettings()
+    evaluator: EvaluatorModel = EvaluatorModel.model_validate({})
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,8 @@ class Request:
 
     def unused_by_explain(self, selector: Selector) -> Iterator[str]:
         rationale = self.options.get("rationale", {})
-        if "rbo" in self.options:
-            yield "rbo is not used: it is for absa evaluate."
+        for name in sorted(self.options.keys() & {"evaluator", "rbo"}):
+            yield f"{name} is not used: it is for absa evaluate."
         if "length" in rationale and selector.kind != "fixed":
             yield f"rationale.length is not used: the selector is {selector.kind}."
         if (

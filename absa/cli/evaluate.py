@@ -38,6 +38,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="see below (default: faithfulness token_f1 average_precision)",
     )
+    add(
+        "--train",
+        type=Path,
+        metavar="FILE",
+        help="other labelled texts, for an evaluator that judges the rationales",
+    )
     add("--limit", type=int, metavar="N", help="use a random sample of at most so many examples")
     add(
         "--length",
@@ -57,6 +63,7 @@ def run(arguments: Namespace) -> None:
     from absa.api.request import request_of
     from absa.cli.score_files import read_scores
     from absa.data.examples import Examples
+    from absa.data.readers import options_for_each, read_file
     from absa.data.splits import sample
     from absa.report.terminal import print_tables
 
@@ -64,7 +71,8 @@ def run(arguments: Namespace) -> None:
     if len(score_files) < len(arguments.scores):
         raise AbsaError("--scores gives one name to two files. Use another name.")
     files = (arguments.save, arguments.html, arguments.latex)
-    inputs = [arguments.file, arguments.asw_train, *arguments.rationales, *score_files.values()]
+    others = [path for path in (arguments.asw_train, arguments.train) if path]
+    inputs = [arguments.file, *others, *arguments.rationales, *score_files.values()]
     check_outputs(inputs, files)
     keywords = method_flags.checked_keywords(arguments)
     keywords["seed"] = arguments.seed or 0
@@ -76,8 +84,14 @@ def run(arguments: Namespace) -> None:
     )
     keywords |= method_flags.other_keywords(arguments, arguments.file)
     everything = Examples.of(
-        reading_flags.read(arguments.file, arguments, arguments.asw_train), str(arguments.file)
+        reading_flags.read(arguments.file, arguments, *others), str(arguments.file)
     )
+    if arguments.train:
+        both = options_for_each(
+            [arguments.train, arguments.file, *others], reading_flags.read_options(arguments)
+        )
+        reading = read_file(arguments.train, both[0])
+        keywords["train"] = reading_flags.said(reading, arguments.train).examples
     limit = len(everything) if arguments.limit is None else arguments.limit
     examples = Examples.like(everything, sample(everything, limit, balanced=False))
     if not examples:

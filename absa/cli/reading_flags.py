@@ -82,13 +82,13 @@ def refuse_without_file(arguments: Namespace) -> None:
             raise AbsaError(f"{flag} says how to read a file, and none is given. Remove it.")
 
 
-def read(path: Path, arguments: Namespace, beside: Path | None = None) -> "Reading":
-    """The flags are for a file `beside` it too. Each gets those that its format can use."""
+def read(path: Path, arguments: Namespace, *beside: Path | None) -> "Reading":
+    """The flags are for the files `beside` it too. Each gets those that its format can use."""
     from absa.data.readers import options_for_each, read_file
 
     options = read_options(arguments)
-    if beside is not None:
-        options, _ = options_for_each([path, beside], options)
+    if any(beside):
+        options, *_ = options_for_each([path, *filter(None, beside)], options)
     return said(read_file(path, options, arguments.rationales), path)
 
 

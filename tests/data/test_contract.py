@@ -26,7 +26,7 @@ OTHERWISE_NAMED = {
 }
 WRITERS = {"xlsx": pd.DataFrame.to_excel, "parquet": pd.DataFrame.to_parquet}
 # Nothing tells these from the files of another format.
-ONLY_BY_NAME = {"chnsenticorp", "sst-phrases", "zhijiang"}
+ONLY_BY_NAME = {"chnsenticorp": "csv", "sst-phrases": "sst-trees", "zhijiang": "csv"}
 GIVEN = {"encoding": "gbk", "sheet": "a", "columns": {"text": "a"}, "aspects": "terms"}
 
 every_reader = pytest.mark.parametrize("name", READERS)
@@ -48,7 +48,7 @@ def sample(name, tmp_path_factory):
 
 @every_reader
 def test_it_is_recognised_and_documented(name, sample):
-    assert format_of(sample, ReadOptions()) == ("csv" if name in ONLY_BY_NAME else name)
+    assert format_of(sample, ReadOptions()) == ONLY_BY_NAME.get(name, name)
     assert f"| `{name}` |" in (ROOT / "docs/data.md").read_text(encoding="utf-8")
 
 

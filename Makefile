@@ -7,7 +7,7 @@ BIN := $(CURDIR)/.venv/bin
 # The tests' models are too small to keep several threads busy.
 PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: repro test test-system lint benchmark results docs install
+.PHONY: repro test test-system lint benchmark results publish docs install
 
 repro: install
 	cd $(STUDY) && "$(BIN)/dvc" repro && "$(BIN)/dvc" metrics show
@@ -31,6 +31,13 @@ benchmark: install
 
 results: install
 	"$(BIN)/python" -m studies.results
+
+# Every version stays in git for good, so this is for a release.
+publish: install
+	"$(BIN)/dvc" status --quiet
+	rm -rf published/remote
+	"$(BIN)/dvc" push --remote published
+	git add --force --all published/remote
 
 docs: install
 	"$(BIN)/python" docs/build.py

@@ -102,7 +102,10 @@ def small_params(encoder):
     params["report"]["cloud_words"] = 5
     params["saliency"]["lime"]["queries"] = 8
     transformer = params["classifiers"]["minilm"] | {"encoder": encoder, "layers": 1}
-    transformer["training"] = transformer["training"] | {"adapter": None, "learning_rate": 7e-4}
+    # An adapter of a local encoder would need that folder on every node of a cluster.
+    whole = {"adapter": None, "learning_rate": 7e-4, "freeze_word_embeddings": True}
+    for model in (transformer, params["asw"]["extractors"]["tagger"]):
+        model["training"] = model["training"] | whole
     lstm = {
         "kind": "lstm",
         "embedding_size": 8,

@@ -94,7 +94,8 @@ def test_two_runs_at_once_share_a_store(study, tmp_path):
         assert folder_digests(clone.folder / "out/models") == folder_digests(
             study.folder / "out/models"
         )
-    assert len(finished(clones[0])) == 4
+    # Four trainings, and their predictions.
+    assert len(finished(clones[0])) == 8
 
 
 def test_a_killed_explanation_goes_on_and_redoes_only_its_unfinished_shard(tmp_path):

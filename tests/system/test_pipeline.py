@@ -90,6 +90,8 @@ def test_the_plan_counts_the_jobs_that_a_run_then_does(study, tmp_path):
     assert re.search(r"\n(\d+) of \1 jobs are in the store.\n$", study.run("absa", "plan"))
     params = YAML().load(study.folder / "params.yaml")
     params["seeds"].append(4)
+    # Two of its conditions may turn out to have the same masks, and so be one job.
+    del params["evaluate"]["evaluator"]
     params["retrain"][0]["conditions"].append("keep-gradient-75")
     YAML().dump(params, study.folder / "params.yaml")
     plan = study.run("absa", "plan")
@@ -98,7 +100,5 @@ def test_the_plan_counts_the_jobs_that_a_run_then_does(study, tmp_path):
     assert re.search(r"tiny, seed 4 +0/1 +\d:\d\d +[45]\.\d MB", plan)
     assert study.run("git", "status", "--short") == " M params.yaml\n"
     done, total = map(int, re.search(r"(\d+) of (\d+) jobs", plan).groups())
-    log = study.run("dvc", "repro", "roar-train", "evaluator")
-    assert total - done == log.count(": done in")
     # Two trainings with their predictions, three methods for each, and one retraining.
-    assert log.partition("stage 'evaluator'")[0].count(": done in") == 4 + 6 + 1
+    assert total - done == study.run("dvc", "repro", "roar-train").count(": done in") == 4 + 6 + 1

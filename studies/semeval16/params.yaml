@@ -1,7 +1,7 @@
 # SemEval-2016 task 5, laptops and restaurants, with a small encoder in BERT-base's place.
 code: ../..
 
-seeds: [11]
+seeds: [11, 12, 13, 21, 22]
 
 data:
   labels: [negative, neutral, positive]
@@ -39,15 +39,15 @@ classifiers:
     input:
       question: "{domain} {entity} {attribute}"  # a quarter fewer tokens than with the paper's
     training:
+      adapter: {rank: 8}
       epochs: 2
       batch_size: 32
-      learning_rate: 1.0e-4
+      learning_rate: 6.0e-4
       head_learning_rate: 1.0e-3
       clip: 1.0
       keep: last  # the rate has decayed to zero by then, and 273 dev items cannot rank epochs
-      freeze_word_embeddings: true
 
-methods: [random, gradient, lime]
+methods: [random, gradient, lime, relevance, search]
 
 saliency:
   preset: wagner-foster
@@ -65,13 +65,20 @@ retrain:
   - classifier: minilm
     conditions: [
       full, none,
-      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25, keep-lime-25, drop-lime-25,
+      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
+      keep-lime-25, drop-lime-25, keep-relevance-25, drop-relevance-25,
+    ]
+  - classifier: minilm
+    seeds: [11]
+    conditions: [
       keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50, keep-lime-50, drop-lime-50,
       keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75, keep-lime-75, drop-lime-75,
     ]
 
 evaluate:
   headline: lime
+  evaluator:
+    lengths: [25]
 
 report:
   note: >-

@@ -44,10 +44,12 @@ def test_the_remote_holds_all_that_the_lock_names_and_no_more(clone):
     assert sum(file.stat().st_size for file in stored.values()) <= 10_000_000
 
 
-def test_every_text_in_it_is_of_the_bundled_corpus(clone):
+def test_every_example_in_it_is_of_the_bundled_corpus(clone):
     own = {e.text for file in (ROOT / "data/corpus").glob("*.csv") for e in absa.read(file)}
     content = b"".join(file.read_bytes() for file in remote_files(clone))
-    texts = {json.loads(each) for each in re.findall(rb'"text": ?("(?:[^"\\]|\\.)*")', content)}
+    texts = {
+        json.loads(each) for each in re.findall(rb'"text":("(?:[^"\\]|\\.)*"),"words"', content)
+    }
     assert texts == own
     for file in (clone.folder / "published/semeval16/rationales").iterdir():
         rows = [*map(json.loads, file.read_text().splitlines())]
@@ -55,6 +57,7 @@ def test_every_text_in_it_is_of_the_bundled_corpus(clone):
         assert {key for row in rows for key in row} == {"version", "id", "kept"}
 
 
+@pytest.mark.filterwarnings("ignore:.*sentences without opinion")
 def test_no_sentence_of_semeval_is_in_it(clone, public_data):
     content = "".join(file.read_text(errors="ignore") for file in remote_files(clone))
     examples = [e for file in (public_data / "semeval16").iterdir() for e in absa.read(file)]

@@ -25,7 +25,7 @@ Settings = TypeVar("Settings", bound=TransformerSettings | TaggerSettings | Span
 def placed(settings: Settings, source: Pretrained) -> Settings:
     """For a job. An adapter names its encoder's folder, so that place is part of the result."""
     is_named = settings.training.adapter and source.commit is None
-    return settings.model_copy(update={"encoder": str(source.name)}) if is_named else settings
+    return settings.model_copy(update={"encoder": str(source.name)}) if is_named else settings  # type: ignore[return-value]
 
 
 def encoder_to_train(source: Pretrained, settings: Settings) -> tuple[Any, Any]:

@@ -25,6 +25,7 @@ def stage(params: Params) -> None:
     roar = accuracy.condition_table(runs, retrained, test, params.asw, params.selectors)
     for name, own in plan.row_names(runs).items():
         roar[name]["masked"] = accuracy.masked_share(own, test)
+        roar[name]["reused_rationales"] = any(each.explained_seed != each.seed for each in own)
     scored = plan.evaluator_runs(wanted, params.evaluate.evaluator, params.rationale.length)
     answers = accuracy.answers_of(scored, evaluator_labels)
     compared = sets if "agreement" in params.evaluate.metrics else {}

@@ -105,7 +105,7 @@ class Trainings:
                 run, layout.masks_file(name, seed, condition.name), removal
             )
             for run in runs
-            for name, seed, condition, _ in [run]
+            for name, seed, condition, *_ in [run]
         }
 
     def on_masks(self, run: Retraining, masks: Path, removal: Removal) -> Job:

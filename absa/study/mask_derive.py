@@ -48,7 +48,7 @@ class Masks:
         return {e.id: range(*cut["seen"].get(e.id, [len(e.words)])) for e in self._examples}
 
     def _chosen(self, run: Retraining) -> dict[str, Indices]:
-        classifier, seed, condition, _ = run
+        classifier, seed, condition = run.classifier, run.explained_seed, run.condition
         chosen: dict[str, Indices] = {}
         if condition.method and condition.selector:
             for name in self._sets:

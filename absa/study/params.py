@@ -39,6 +39,8 @@ class RetrainBlock(Section):
     # Without them, the study's.
     seeds: Seeds | None = None
     keep_weights: bool = False
+    # Every seed retrains on the rationales of the study's first seed.
+    reuse_rationales: bool = False
 
 
 class EvaluatorSettings(Section):
@@ -155,10 +157,28 @@ class Params(Section):
                 )
             unexplained = sorted(set(block.seeds or ()) - set(self.seeds))
             for name in block.conditions:
-                if unexplained and parse_condition(name).needs_scores:
+                if (
+                    unexplained
+                    and not block.reuse_rationales
+                    and parse_condition(name).needs_scores
+                ):
                     raise ValueError(
                         f"retrain.{number}: '{name}' needs the explanations of seed "
-                        f"{unexplained[0]}. Add it to the top-level seeds"
+                        f"{unexplained[0]}. Add it to the top-level seeds, or retrain on the first "
+                        "seed's rationales with `reuse_rationales: true`"
+                    )
+        return self
+
+    @model_validator(mode="after")
+    def _blocks_agree_on_rationales(self) -> Self:
+        reused: dict[tuple[str, str], bool] = {}
+        for number, block in enumerate(self.retrain):
+            for name in (name for name in block.conditions if parse_condition(name).needs_scores):
+                earlier = reused.setdefault((block.classifier, name), block.reuse_rationales)
+                if earlier != block.reuse_rationales:
+                    raise ValueError(
+                        f"retrain.{number}: an earlier block has '{name}' too. Give both the same "
+                        "reuse_rationales"
                     )
         return self
 

@@ -17,6 +17,8 @@ class Retraining(NamedTuple):
     classifier: str
     seed: int
     condition: Condition
+    # Whose scores choose the words.
+    explained_seed: int
     keep_weights: bool
 
     @property
@@ -39,14 +41,15 @@ class ScoreFile(NamedTuple):
 
 def retrainings(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> list[Retraining]:
     """Each run once, even if two blocks ask for it."""
-    weights_wanted: dict[tuple[str, int, str], bool] = {}
+    weights_wanted: dict[tuple[str, int, Condition, int], bool] = {}
     for block in blocks:
-        for run in product([block.classifier], block.seeds or seeds, block.conditions):
+        for seed, condition in product(
+            block.seeds or seeds, map(parse_condition, block.conditions)
+        ):
+            explained = seeds[0] if block.reuse_rationales and condition.needs_scores else seed
+            run = (block.classifier, seed, condition, explained)
             weights_wanted[run] = weights_wanted.get(run, False) or block.keep_weights
-    return [
-        Retraining(classifier, seed, parse_condition(condition), keep)
-        for (classifier, seed, condition), keep in weights_wanted.items()
-    ]
+    return [Retraining(*run, keep) for run, keep in weights_wanted.items()]
 
 
 def is_plain(run: Retraining, seeds: Sequence[int]) -> bool:
@@ -103,7 +106,7 @@ class Plan:
     def scores(self) -> list[ScoreFile]:
         """Evaluation sets get every method; training items only what a later stage needs."""
         wanted = self.evaluated()
-        for classifier, seed, condition, _ in retrainings(self.blocks, self.seeds):
+        for classifier, _, condition, seed, _ in retrainings(self.blocks, self.seeds):
             if condition.method and condition.needs_scores:
                 wanted += [ScoreFile(classifier, seed, condition.method, n) for n in (TRAIN, TEST)]
         return list(dict.fromkeys([*wanted, *self.selections()]))
@@ -114,7 +117,7 @@ class Plan:
         if any(selector.supervised for selector in self.selectors.values()):
             sets.append(FITTING)
         asked = list(product(self.classifiers, self.seeds[:1], self.methods, sets, self.selectors))
-        for classifier, seed, condition, _ in retrainings(self.blocks, self.seeds):
+        for classifier, _, condition, seed, _ in retrainings(self.blocks, self.seeds):
             if condition.method and (name := condition.selector):
                 sets = [TRAIN, TEST, FITTING] if self.selectors[name].supervised else [TRAIN, TEST]
                 asked += [(classifier, seed, condition.method, each, name) for each in sets]
@@ -136,7 +139,7 @@ def evaluator_runs(
     retrained = [
         run._replace(keep_weights=False)
         for run in retrainings(wanted.blocks, wanted.seeds)
-        if run.classifier == name and run.seed in wanted.seeds
+        if run.classifier == name and run.seed in wanted.seeds and run.explained_seed == run.seed
         if run.condition.action in ("keep", "drop")
     ]
     own = retrainings([RetrainBlock(classifier=name, conditions=conditions)], wanted.seeds)

@@ -36,6 +36,12 @@ def edited(tmp_path, old, new):
         ("{entity}", "{entty}", "Did you mean 'entity'"),
         ("classifier: minilm", "classifier: mini", "no classifier 'mini'"),
         ("classifier: minilm", "classifier: minilm\n    seeds: [5]", "explanations of seed 5"),
+        (
+            "retrain:\n",
+            "retrain:\n  - {classifier: minilm, conditions: [keep-lime-25],"
+            " reuse_rationales: true}\n",
+            "Give both the same reuse_rationales",
+        ),
         ("    test:", "    held_out:", "data.evaluation.test"),
         ("file: laptop-train.csv", "file: ../mine.csv", "outside data/corpus"),
         ("    layers: 2", "    kind: cnn\n    layers: 2", "kind must be one of"),

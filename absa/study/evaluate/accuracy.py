@@ -68,7 +68,7 @@ def condition_table(
 def masked_share(runs: Sequence[Retraining], test: Sequence[Example]) -> float:
     """The percentage of the test words that are hidden, which rounding moves off the length."""
     shown = []
-    for classifier, seed, condition, _ in runs:
+    for classifier, seed, condition, *_ in runs:
         file = layout.masks_file(classifier, seed, condition.name)
         kept = layout.read_words(
             file if file.exists() else layout.later_masks_file(classifier, seed, condition.name)

@@ -17,6 +17,15 @@ from absa.study.plan import Retraining, row_names
 _Rows = Mapping[str, Sequence[Retraining]]
 # Whether a higher accuracy speaks for the words that a condition chose.
 _SIGNS = {"keep": 1, "drop": -1, "recursive": -1, "pattern": 0}
+# Do people's words hold all that the text tells, and do those of its other opinions count?
+_HUMAN_PAIRS = {
+    ("keep-human", "full"),
+    ("keep-union", "full"),
+    ("drop-human", "none"),
+    ("drop-union", "none"),
+    ("keep-union", "keep-human"),
+    ("drop-union", "drop-human"),
+}
 
 
 class _Question(NamedTuple):
@@ -95,13 +104,13 @@ def trapezoid_weights(thousandths: Sequence[int]) -> list[float]:
 def is_pair(condition: Condition, other: Condition) -> bool:
     """Whether the two differ in one thing, and the second is not already the first's control.
 
-    People's words are set against the whole text, an aggregated method against the method alone,
-    its groups alone and other groups, and a plain method against those before it in the table.
+    An aggregated method is set against the method alone, its groups alone and other groups, and a
+    plain method against those before it in the table.
     """
     if condition.matched or other.matched or condition.action == "pattern":
         return False
     if condition.method is None or other.method is None:
-        return bool(condition.human) and (condition.action, other.action) == ("keep", "full")
+        return (condition.name, other.name) in _HUMAN_PAIRS
     if replace(condition, name=other.name, method=other.method) != other:
         return False
     if parse_method(condition.method).extractor is not None:

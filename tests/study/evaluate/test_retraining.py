@@ -23,15 +23,18 @@ def test_two_conditions_differ_in_one_thing_and_are_paired_once():
         "keep-random-25", "keep-gradient-25", "keep-lime-25", "keep-lime-50", "drop-lime-25",
         "keep-lime+asw-25", "keep-random+asw-25", "keep-lime-half", "keep-gradient-half",
         "keep-random-as-lime-half", "pattern-lime-25", "pattern-gradient-25", "keep-random-half",
-        "keep-lime+asw.all-25",
+        "keep-lime+asw.all-25", "drop-union",
     ]  # fmt: skip
     pairs = permutations(map(parse_condition, names), 2)
     assert [(one.name, other.name) for one, other in pairs if is_pair(one, other)] == [
         ("keep-human", "full"),
+        ("drop-human", "none"),
         ("keep-lime-25", "keep-gradient-25"),
         ("keep-lime+asw-25", "keep-lime-25"),
         ("keep-lime+asw-25", "keep-random+asw-25"),
         ("keep-lime-half", "keep-gradient-half"),
         ("keep-lime+asw.all-25", "keep-lime-25"),
         ("keep-lime+asw.all-25", "keep-lime+asw-25"),
+        ("drop-union", "none"),
+        ("drop-union", "drop-human"),
     ]

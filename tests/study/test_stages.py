@@ -16,9 +16,11 @@ from absa.base.storage import read_records
 from absa.cli.main import main
 from absa.models.loading.pretrained import resolve
 from absa.records import Extraction
+from absa.report.tables.conditions import REUSED_RATIONALES
 from absa.study import layout
 from absa.study.cost.forecast import forecast
 from absa.study.cost.steps import study_steps
+from absa.study.evaluate.agreement import MethodAgreement
 from absa.study.params import load_params
 from helpers import MINILM, ROOT, conllu, planted, saved_classifier
 from staging import SCRIPTS, metrics, run_stages, source, write
@@ -177,6 +179,29 @@ def test_each_condition_has_its_interval_its_hidden_words_and_each_labels_accura
     assert [counts[n] for n in ("words", "rationale_length", "rationale_sets")] == [8, 12.5, 1]
 
 
+def test_agreement_has_intervals_around_the_figures_of_its_curve(leaky):
+    found = metrics(leaky, "agreement")
+    compared = read_records(leaky / layout.COMPARISONS, MethodAgreement)
+    for row, [curve] in zip(found["methods"], (each.curves for each in compared), strict=True):
+        f, best, oracle = (row[name]["mean"] for name in ("f", "best_f", "oracle_f"))
+        assert [f, best] == pytest.approx([curve[250], max(curve)], abs=0.011)
+        gains = [row[name][0] for name in ("best_less_select_all", "oracle_less_best")]
+        every_word = found["human"]["test"]["select_all"]
+        assert gains == pytest.approx([best - every_word, oracle - best], abs=0.021)
+    low, high = found["methods"][0]["f"]["interval"]
+    assert low < found["methods"][0]["f"]["mean"] < high
+
+
+def test_the_average_effects_are_in_the_metrics_and_the_report(leaky):
+    found = metrics(leaky, "measures")
+    rows = {row["method"]: row for row in found["tables"][0]["rows"]}
+    [whole] = (each for each in found["effects"]["test"] if each["of"] == "aggregation")
+    for measure, (points, *_) in whole["points"].items():
+        assert points == rows["occlusion+asw.own"]["less_plain"][measure][0]
+    assert len(whole["points"]) == 12
+    assert "| Aggregation: all together | " in (leaky / "plots/README.md").read_text()
+
+
 def test_a_word_has_its_count_and_rank_in_each_bucket(leaky):
     [words] = (row for row in metrics(leaky, "words")["methods"] if row["method"] == "random")
     across = words["across"]
@@ -237,6 +262,33 @@ def test_a_recursion_starts_as_dropping_and_goes_on_from_there(leaky):
     for name, kept in layout.read_words(second).items():
         assert len(kept) == 4
         assert set(kept) < set(first[name])
+
+
+def test_every_seed_can_retrain_on_the_first_seeds_rationales(leaky, tmp_path, monkeypatch):
+    shutil.copytree(leaky, tmp_path, dirs_exist_ok=True)
+    params = YAML(typ="safe").load(tmp_path / "params.yaml")
+    reusing = ["keep-occlusion-25", "keep-occlusion-fitted", "recursive-occlusion-25"]
+    block = {"classifier": "lstm", "conditions": [*reusing, "keep-random-25"]}
+    params |= {"seeds": [1, 2], "retrain": [block | {"reuse_rationales": True}]}
+    params["methods"] = ["random", "occlusion"]
+    run_stages(tmp_path, params, monkeypatch)
+    roar = metrics(tmp_path, "roar")
+    assert {name for name, row in roar.items() if row["reused_rationales"]} == set(reusing)
+    for name in block["conditions"]:
+        assert roar[name]["seeds"] == [1, 2]
+        masks, answers = set(), set()
+        for seed in (1, 2):
+            masks.add((tmp_path / layout.masks_file("lstm", seed, name)).read_text())
+            model = tmp_path / layout.retrained_folder("lstm", seed, name)
+            answers.add(layout.predictions_file(model, "test").read_text())
+        assert (len(masks), len(answers)) == (1 if name in reusing else 2, 2)
+    scores = [layout.scores_file("lstm", 2, "occlusion", name) for name in ("train", "test")]
+    assert [(tmp_path / file).exists() for file in scores] == [False, True]
+    evaluator = metrics(tmp_path, "evaluator")
+    assert evaluator["rows"]["keep-occlusion-25"]["seeds"] == [1, 2]
+    assert evaluator["retraining"]["rows"]["keep-occlusion-25"]["seeds"] == [1]
+    said = [REUSED_RATIONALES in (f / "plots/README.md").read_text() for f in (leaky, tmp_path)]
+    assert said == [False, True]
 
 
 def test_selectors_are_compared_with_the_fixed_length(leaky):

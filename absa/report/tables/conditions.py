@@ -5,12 +5,16 @@ from typing import Any
 
 from absa.report.figures.style import SUPERVISED, starred
 from absa.report.findings import Findings
-from absa.report.tables.table import TOGETHER, Table, with_interval, with_margin
+from absa.report.tables.table import TOGETHER, Table, cell_with_interval, with_interval, with_margin
 from absa.settings.data import TEST
 
 ONE_SEED = (
     "With one seed, these verdicts hold only for the models as they were trained. "
     "Add seeds to allow for the noise of training."
+)
+REUSED_RATIONALES = (
+    "Some conditions retrain every seed on the first seed's rationales. Their intervals have the "
+    "noise of retraining, but not that of the model that was explained. "
 )
 _MOST_GROUPS = 8
 
@@ -29,7 +33,7 @@ def evaluator_tables(evaluator: Mapping[str, Any]) -> Iterator[Table]:
     beside = (evaluator["retraining"] or {}).get("rows", {})
     rows = []
     for name, cell in evaluator["rows"].items():
-        rows.append([starred(name, cell["supervised"]), _with_interval(cell), "", "", ""])
+        rows.append([starred(name, cell["supervised"]), cell_with_interval(cell), "", "", ""])
         if gap := beside.get(name):
             points = with_interval(gap["points"], "+.1f")
             rows[-1][2:] = [f"{gap['retrained']:.1f}", points, gap["verdict"]]
@@ -64,10 +68,6 @@ def has_one_seed(controls: Mapping[str, Any]) -> bool:
     return all(len(row["seeds"]) == 1 for rows in controls.values() for row in rows)
 
 
-def _with_interval(cell: Mapping[str, Any] | None) -> str:
-    return with_interval([cell["mean"], *cell["interval"]]) if cell else ""
-
-
 def _retraining(findings: Findings) -> Table:
     rows = findings.roar_rows()
     test = findings.data["sets"][TEST]
@@ -75,8 +75,8 @@ def _retraining(findings: Findings) -> Table:
         f"Accuracy in percent on {test['opinions']} test items, of a model trained and tested with "
         "only these words (keep) or without them (drop). 95% intervals are in brackets. "
         f"Always giving the majority class scores {test['majority']:.1f}. "
-        + SUPERVISED
-        * any(row.supervised for row in rows)
+        + REUSED_RATIONALES * any(cell["reused_rationales"] for cell in findings.roar.values())
+        + SUPERVISED * any(row.supervised for row in rows)
     )
     cells = []
     for row in rows:
@@ -84,8 +84,8 @@ def _retraining(findings: Findings) -> Table:
         cells.append(
             [
                 starred(row.name, row.supervised),
-                _with_interval(row.keep),
-                _with_interval(row.drop),
+                cell_with_interval(row.keep),
+                cell_with_interval(row.drop),
                 " / ".join(f"{cell['masked']:.1f}" for cell in sides),
                 " / ".join(dict.fromkeys(str(len(cell["runs"])) for cell in sides)),
                 " / ".join(f"{cell['std']:.1f}" for cell in sides if cell["std"] is not None),

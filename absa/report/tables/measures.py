@@ -52,8 +52,34 @@ def measure_tables(measures: Mapping[str, Any]) -> Iterator[Table]:
                     header,
                     changes,
                 )
+        if name in measures["effects"]:
+            yield _effects(name, measures["effects"][name], list(items))
     if measures["correlations"]:
         yield _correlations(measures["correlations"])
+
+
+def effect_title(effect: Mapping[str, Any]) -> str:
+    levels = " less ".join(filter(None, [effect["level"], effect["less"]]))
+    if effect["of"] == "method":
+        return levels
+    return f"Aggregation: {levels or 'all together'}"
+
+
+def _effects(name: str, effects: Sequence[Mapping[str, Any]], measures: Sequence[str]) -> Table:
+    return Table(
+        f"Average effects on {name}",
+        "One plain method less another, averaged over the classifiers. Then aggregated methods "
+        "less plain ones, averaged over whichever classifiers, methods and groups are not named. "
+        f"▲ is clearly better, and ▼ worse. ± is half of a paired 95% interval. {TOGETHER}",
+        ["Effect", *map(_title, measures)],
+        [
+            [
+                effect_title(each),
+                *(_cell(each["points"].get(m), each["verdicts"], m, "+.1f") for m in measures),
+            ]
+            for each in effects
+        ],
+    )
 
 
 def _title(name: str) -> str:
@@ -63,11 +89,16 @@ def _title(name: str) -> str:
 def _marked(
     estimate: Sequence[Any] | None, row: Mapping[str, Any], role: str, measure: str, form: str
 ) -> str:
+    return _cell(estimate, row.get("verdicts", {}).get(role, {}), measure, form)
+
+
+def _cell(
+    estimate: Sequence[Any] | None, verdicts: Mapping[str, str], measure: str, form: str
+) -> str:
     if estimate is None:
         return ""
-    verdict = row.get("verdicts", {}).get(role, {}).get(measure, "")
     form = form if measure in MEASURES else form.replace("1f", "3g")
-    return with_margin(estimate, form) + mark_of(verdict)
+    return with_margin(estimate, form) + mark_of(verdicts.get(measure, ""))
 
 
 def _correlations(pairs: Sequence[Mapping[str, Any]]) -> Table:

@@ -8,7 +8,7 @@ from absa.report.findings import Findings
 from absa.report.tables.conditions import by_group, evaluator_tables, retraining_tables
 from absa.report.tables.measures import extractor_tables, measure_tables
 from absa.report.tables.selectors import selector_tables
-from absa.report.tables.table import Table, with_interval
+from absa.report.tables.table import Table, cell_with_interval
 from absa.settings.data import TRAINING_SAMPLE
 
 
@@ -72,7 +72,7 @@ def _classifiers(findings: Findings) -> Table:
                 classifier,
                 name,
                 str(counts["opinions"]),
-                with_interval([cell["mean"], *cell["interval"]]),
+                cell_with_interval(cell),
                 f"{counts['majority']:.1f}",
                 with_spread(results.get("training_accuracy")),
             ]
@@ -112,9 +112,8 @@ def _agreement(findings: Findings, name: str) -> Table:
     caption = (
         f"Weighted F in percent on the {human['items']} items with a human rationale. Choosing "
         f"every word gives {human['select_all']:.1f}. The best length and the oracle are picked "
-        "using these items' human rationales, so they are upper bounds. "
-        + SUPERVISED
-        * any(row["supervised"] for row in rows)
+        "using these items' human rationales, so they are upper bounds. 95% intervals are in "
+        "brackets. " + SUPERVISED * any(row["supervised"] for row in rows)
     )
     at_length = f"F at {findings.agreement['length']:g}%"
     return Table(
@@ -125,10 +124,10 @@ def _agreement(findings: Findings, name: str) -> Table:
             [
                 row["classifier"],
                 starred(row["method"], row["supervised"]),
-                with_spread(row["f"]),
+                cell_with_interval(row["f"]),
                 f"{row['best_length']:g}%",
-                with_spread(row["best_f"]),
-                with_spread(row["oracle_f"]),
+                cell_with_interval(row["best_f"]),
+                cell_with_interval(row["oracle_f"]),
             ]
             for row in rows
         ],

@@ -1,6 +1,6 @@
 """A table as plain text in cells, for a page or a terminal to lay out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -23,6 +23,11 @@ def with_interval(estimate: Sequence[float | None], form: str = ".1f") -> str:
     """A mean and the ends of its interval, as far as there are any."""
     mean, *ends = [format(each, form) for each in estimate if each is not None] or [""]
     return mean + (f" [{', '.join(ends)}]" if ends else "")
+
+
+def cell_with_interval(cell: Mapping[str, Any] | None) -> str:
+    """For a figure of a study's metrics, which has a `mean` over seeds and an `interval`."""
+    return with_interval([cell["mean"], *cell["interval"]]) if cell else ""
 
 
 def with_margin(estimate: Sequence[Any], form: str = ".1f") -> str:

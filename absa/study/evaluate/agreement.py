@@ -9,6 +9,10 @@ import numpy as np
 
 from absa.base.terminal import say
 from absa.evaluation.agreement import Agreement
+from absa.evaluation.case import Case
+from absa.evaluation.compare import compare
+from absa.evaluation.frame import long_frame, measure_rows
+from absa.evaluation.measures.plausibility import WEIGHTED_F
 from absa.evaluation.shapes import length_histogram, span_shares, word_buckets
 from absa.evaluation.statistics import over_runs
 from absa.rationales.ranking import Ranked
@@ -16,7 +20,14 @@ from absa.records import Example, Indices
 from absa.settings.data import TRAIN
 from absa.settings.rationale import RationaleSettings
 from absa.study import layout
+from absa.study.evaluate.measures import context_of
+from absa.study.params import EvaluateSettings
 from absa.study.plan import Plan, ScoreFile
+
+_GAINS = {
+    "best_less_select_all": {"best_f": 1, "select_all": -1},
+    "oracle_less_best": {"oracle_f": 1, "best_f": -1},
+}
 
 
 @dataclass(frozen=True)
@@ -84,10 +95,8 @@ class Plausibility:
         best = int(curves.mean(axis=0).argmax())
         chosen = [pair for each in rankings for pair in self._chosen(each)]
         figures = {
-            "f": over_runs(curves[:, round(10 * self._settings.length)].tolist()),
             "best_length": best / 10,
-            "best_f": over_runs(curves[:, best].tolist()),
-            "oracle_f": over_runs([100 * float(run.at_sizes(run.oracle_sizes())) for run in runs]),
+            **self._scores(classifier, dict(zip(seeds, rankings, strict=True)), runs, best / 10),
             "spans": span_shares([rationale for _, rationale in chosen]),
         }
         # The paper counts training items too. They have scores only if a condition used them.
@@ -103,6 +112,36 @@ class Plausibility:
         return MethodAgreement(
             name, classifier, method, figures, curves.round(2).tolist(), words, sets
         )
+
+    def _scores(
+        self,
+        classifier: str,
+        rankings: Mapping[int, Sequence[Ranked]],
+        runs: Sequence[Agreement],
+        best_length: float,
+    ) -> dict[str, Any]:
+        """Weighted F at three choices of length, and what the last two gain, with intervals."""
+        context, rows = context_of(classifier, self._settings, EvaluateSettings()), []
+        for (seed, texts), run in zip(rankings.items(), runs, strict=True):
+            choices = {
+                "f": [text.at_length(self._settings.length) for text in texts],
+                "best_f": [text.at_length(best_length) for text in texts],
+                "oracle_f": [*map(Ranked.top, texts, run.oracle_sizes())],
+                "select_all": [tuple(range(len(text.example.words))) for text in texts],
+            }
+            for name, chosen in choices.items():
+                cases = [
+                    Case(rationale=words, seed=seed, ranked=text, context=context)
+                    for text, words in zip(texts, chosen, strict=True)
+                ]
+                rows += measure_rows(name, "f", WEIGHTED_F, cases)
+        frame = long_frame(rows)
+        [found] = compare(frame, _GAINS)
+        by_seed = frame.groupby(["method", "seed"], sort=False)["value"].mean()
+        return {
+            name: over_runs(by_seed[name].tolist()) | {"interval": found.means[name].rounded()[1:]}
+            for name in ("f", "best_f", "oracle_f")
+        } | {name: gain.estimate.rounded() for name, gain in found.differences.items()}
 
     def _rankings(self, scores: ScoreFile) -> list[Ranked]:
         records = {record.id: record for record in layout.read_scores(*scores)}

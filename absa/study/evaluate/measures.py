@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from absa.records import Example, Probe
 from absa.settings.names import CONTROL, baselines, parse_method
 from absa.settings.rationale import RationaleSettings
 from absa.study import layout
+from absa.study.evaluate.effects import effect_rows
 from absa.study.params import EvaluateSettings
 from absa.study.plan import Plan, ScoreFile
 
@@ -32,21 +33,43 @@ def measure_tables(
     plan: Plan, rationale: RationaleSettings, settings: EvaluateSettings
 ) -> dict[str, Any]:
     """A table for each set and classifier, unless the set allows none of the measures."""
-    measures, tables = measures_named(settings.metrics), []
-    for name, classifier in product(plan.evaluation_sets, plan.classifiers) if measures else ():
-        examples = layout.read_examples(name)
-        texts = {
-            method: {
-                seed: read_probed(ScoreFile(classifier, seed, method, name), examples, rationale)
-                for seed in plan.seeds
-            }
-            for method in plan.methods
+    measures = measures_named(settings.metrics)
+    tables: list[dict[str, Any]] = []
+    effects = {}
+    for name in plan.evaluation_sets if measures else ():
+        values = {
+            classifier: method_values(
+                _probed(plan, classifier, name, rationale),
+                [rationale.length],
+                measures,
+                context_of(classifier, rationale, settings),
+            )
+            for classifier in plan.classifiers
         }
-        context = context_of(classifier, rationale, settings)
-        table = _table(method_values(texts, [rationale.length], measures, context), measures)
-        if table["items"]:
-            tables.append({"set": name, "classifier": classifier, **table})
-    return {"length": rationale.length, "tables": tables, "correlations": correlations(tables)}
+        for classifier, frame in values.items():
+            if (table := _table(frame, measures))["items"]:
+                tables.append({"set": name, "classifier": classifier, **table})
+        if rows := effect_rows(values, layout.read_examples(name), measures):
+            effects[name] = rows
+    return {
+        "length": rationale.length,
+        "tables": tables,
+        "effects": effects,
+        "correlations": correlations(tables),
+    }
+
+
+def _probed(
+    plan: Plan, classifier: str, name: str, rationale: RationaleSettings
+) -> dict[str, dict[int, list[Probed]]]:
+    examples = layout.read_examples(name)
+    return {
+        method: {
+            seed: read_probed(ScoreFile(classifier, seed, method, name), examples, rationale)
+            for seed in plan.seeds
+        }
+        for method in plan.methods
+    }
 
 
 def context_of(

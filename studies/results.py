@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from absa.report.pages.markdown import markdown_grid
-from absa.report.tables.measures import extractor_tables
 from absa.report.tables.study import with_spread
 from absa.report.tables.table import with_interval, with_margin
+from absa.settings.names import CONTROL, parse_condition, parse_method
 
 STUDIES = Path(__file__).parent
 PAGE = STUDIES.parent / "docs" / "results.md"
@@ -32,21 +32,8 @@ _FAITHFULNESS = {
 }
 # A column's set and measure. The first set stands for the benchmark's gold.
 _COLUMNS = {
-    "restaurants": {
-        "Token F1": ("test", "token_f1"),
-        "Token F1, SST": ("jakobsen-sst", "token_f1"),
-        "Token F1, DynaSent": ("jakobsen-dynasent", "token_f1"),
-        "Suf ↓": ("test", "sufficiency"),
-        "Com": ("test", "comprehensiveness"),
-    },
-    "restaurants-controls": {
-        "Token F1": ("test", "token_f1"),
-        "Suf ↓": ("test", "sufficiency"),
-        "Com": ("test", "comprehensiveness"),
-    },
     "sst": {
         "Token F1": ("people", "token_f1"),
-        "Token F1, trees": ("trees", "token_f1"),
         "MAP": ("pairs", "map"),
         **{title: ("people", measure) for title, measure in _FAITHFULNESS.items()},
     },
@@ -66,11 +53,19 @@ def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
 
 
-def _retraining(study: str) -> Rows:
-    yield ["Condition", "Here", "The paper"]
-    for name, row in _metrics(study, "roar").items():
+def _is_main(condition: str) -> bool:
+    """The other lengths are on the study's own page."""
+    return parse_condition(condition).thousandths in (None, 250)
+
+
+def _retraining() -> Rows:
+    yield ["Condition", "Laptops and restaurants", "Restaurants", "The paper"]
+    both = _metrics("semeval16", "roar")
+    restaurants = {n: row for each in _RESTAURANTS for n, row in _metrics(each, "roar").items()}
+    for name in filter(_is_main, both | restaurants):
         paper = PUBLISHED["retraining"].get(name)
-        yield [name, with_spread(row), "{} ± {}".format(*paper) if paper else ""]
+        figures = (with_spread(each.get(name)) for each in (both, restaurants))
+        yield [name, *figures, "{} ± {}".format(*paper) if paper else ""]
 
 
 def training_noise(
@@ -86,8 +81,13 @@ def is_resolved(points: Sequence[float], noise: float) -> bool:
     return (low > 0 or high < 0) and abs(mean) > 2 * noise
 
 
-def _gaps(study: str) -> Rows:
-    yield ["Condition", "Less", "Points", "Twice the spread", "Verdict", "The paper"]
+def _gaps() -> Rows:
+    yield ["Study", "Condition", "Less", "Points", "Twice the spread", "Verdict", "The paper"]
+    for study in _RETRAINED:
+        yield from ([study, *row] for row in _gaps_of(study) if _is_main(row[0]))
+
+
+def _gaps_of(study: str) -> Rows:
     roar, controls = _metrics(study, "roar"), _metrics(study, "controls")
     alike = [row for each in _RESTAURANTS for row in _metrics(each, "roar").values()]
     for gap in (*controls["rivals"], *controls["gaps"]):
@@ -147,10 +147,10 @@ def _measures(study: str) -> Rows:
     yield ["Classifier", "Method", *_COLUMNS[study]]
     papers = []
     for classifier, method, cells in _grid(study):
-        yield [classifier, method, *(with_margin(row[measure]) for row, measure in cells)]
-        if paper := dict(PUBLISHED["measures"].get(study, {}).get(classifier, {}).get(method, {})):
-            # Only the first column of a measure has a counterpart.
-            figures = [_figure(paper.pop(measure, None)) for _, measure in cells]
+        if parse_method(method).extractor is None:
+            yield [classifier, method, *(with_margin(row[measure]) for row, measure in cells)]
+        if paper := PUBLISHED["measures"].get(study, {}).get(classifier, {}).get(method):
+            figures = [_figure(paper.get(measure)) for _, measure in cells]
             papers.append([f"{classifier}, the paper", method, *figures])
     yield from papers
 
@@ -158,33 +158,18 @@ def _measures(study: str) -> Rows:
 def _aggregation(study: str) -> Rows:
     yield ["Classifier", "Method", *_COLUMNS[study]]
     for classifier, method, cells in _grid(study):
-        if "less_plain" in cells[0][0]:
+        if "less_plain" in cells[0][0] and parse_method(method).base != CONTROL:
             changes = (with_margin(row["less_plain"][measure], "+.1f") for row, measure in cells)
             yield [classifier, method, *changes]
 
 
-def _extractors(title: str) -> Rows:
-    extractors = {
-        f"{study}: {name}": each
-        for study in _GRIDS
-        for name, each in _metrics(study, "extractors")["extractors"].items()
-    }
-    [table] = (table for table in extractor_tables(extractors) if table.title == title)
-    yield from (table.header, *table.rows)
-
-
 TABLES: dict[str, Callable[[], Rows]] = {
-    **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
-    **{f"gaps-{study}": partial(_gaps, study) for study in _RETRAINED},
+    "retraining": _retraining,
+    "gaps": _gaps,
     "agreement": _agreement,
     "accuracy": _accuracy,
-    **{f"measures-{study}": partial(_measures, study) for study in ("restaurants", *_GRIDS)},
-    **{
-        f"aggregation-{study}": partial(_aggregation, study)
-        for study in ("restaurants-controls", *_GRIDS)
-    },
-    "extractors": partial(_extractors, "Extractors"),
-    "parsers": partial(_extractors, "Parsers"),
+    **{f"measures-{study}": partial(_measures, study) for study in _GRIDS},
+    **{f"aggregation-{study}": partial(_aggregation, study) for study in _GRIDS},
 }
 
 

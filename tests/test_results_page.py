@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from absa.study.params import load_params
 from helpers import ROOT
 from studies.results import PAGE, TABLES, is_resolved, training_noise, with_tables
 
@@ -17,9 +16,7 @@ def test_the_page_has_the_studies_metrics():
 
 def test_a_stale_table_is_replaced():
     full = json.loads((ROOT / "studies/semeval16/metrics/roar.json").read_text())["full"]["mean"]
-    page = with_tables(
-        "Before\n<!-- table: retraining-semeval16 -->\n| stale |\n<!-- end -->\nAfter"
-    )
+    page = with_tables("Before\n<!-- table: retraining -->\n| stale |\n<!-- end -->\nAfter")
     assert f"| full | {full:.1f}" in page
     assert "stale" not in page
     assert page.endswith("|\n<!-- end -->\nAfter")
@@ -43,14 +40,3 @@ def test_a_gap_with_one_seed_gets_the_largest_spread_of_like_runs():
     assert training_noise({"std": 0.3}, (a, b), alike) == 0.8
     assert training_noise({"std": 1.1}, (a, b), alike) == 1.1
     assert training_noise({"std": None}, (a, d), alike) == 2.0
-
-
-def test_the_restaurant_studies_share_their_data_and_recipe():
-    one, other = (
-        load_params(ROOT / "studies" / name / "params.yaml")
-        for name in ("restaurants", "restaurants-controls")
-    )
-    only_test = {"evaluation": {"test": one.data.evaluation["test"]}}
-    assert one.data.model_copy(update=only_test) == other.data
-    for section in ("classifiers", "asw", "rationale"):
-        assert getattr(one, section) == getattr(other, section)

@@ -1,7 +1,7 @@
 # Li et al.'s Chinese grid with their LSTM and a BERT, on public stand-ins for their benchmark.
 code: ../..
 
-seeds: [1]
+seeds: [1, 2]
 
 data:
   language: zh
@@ -54,12 +54,15 @@ methods: [
   attention, attention+asw.rules, attention+asw.tagger,
   integrated-gradients, integrated-gradients+asw.rules, integrated-gradients+asw.tagger,
   lime, lime+asw.rules, lime+asw.tagger,
+  relevance, relevance+asw.rules, relevance+asw.tagger,
 ]
 
 saliency:
   preset: li
   lime:
-    queries: 256
+    queries: 128
+  integrated_gradients:
+    points: null  # until they converge, which on a transformer the preset's 25 do not
 
 asw:
   aggregation:
@@ -102,10 +105,11 @@ selectors: {}
 retrain: []
 
 evaluate:
-  metrics: [token-f1, map, faithfulness, rbo, eraser]
+  metrics: [token-f1, map, faithfulness, rbo]
   headline: lime
 
 report:
+  audit: null
   note: >-
     Trained on 3,000 ChnSentiCorp reviews. The gold of `spans` is the aspect and opinion spans of
     Zhijiang's reviews, which favours aggregation by construction.

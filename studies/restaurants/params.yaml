@@ -1,8 +1,8 @@
 # SemEval-2016's restaurant opinions that have a human phrase: people's rationales against
-# automatic ones, with retraining, and how long a rationale should be.
+# automatic and aggregated ones, with retraining, and how long a rationale should be.
 code: ../..
 
-seeds: [11]  # the model that is explained. Retraining has more, below
+seeds: [11, 12, 13]
 
 data:
   labels: [negative, neutral, positive]
@@ -44,27 +44,33 @@ classifiers:
     input:
       question: "{entity} {attribute}"  # a third fewer tokens than the paper's question
     training:
-      epochs: 4
+      adapter: {rank: 8}
+      epochs: 3
       batch_size: 16
-      learning_rate: 1.0e-4
+      learning_rate: 6.0e-4
       head_learning_rate: 1.0e-3
       clip: 1.0
       keep: last
-      freeze_word_embeddings: true
 
-methods: [random, gradient, lime, random+asw, lime+asw]
+methods: [
+  random, random+asw.all, random+asw.own,
+  gradient, gradient+asw.all,
+  lime, lime+asw.all, lime+asw.own,
+]
 
 saliency:
   preset: wagner-foster
   lime:
-    queries: 256
+    queries: 128
 
 asw:
-  aggregation:
-    preset: li
+  variants:  # both rank by absolute score, as the plain methods do
+    all: {extractor: tagger, groups: all}  # Li et al.'s
+    own: {extractor: tagger, groups: aspect}  # the default
   extractors:
     tagger:
       encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      folds: 3
       training:
         epochs: 4
         batch_size: 16
@@ -87,17 +93,25 @@ selectors:
 
 retrain:
   - classifier: minilm
-    seeds: [11, 12, 13]
-    conditions: [full, keep-human]
-  - classifier: minilm
+    seeds: [11]
     conditions: [
-      none, drop-human, keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
-      keep-lime-25, drop-lime-25, keep-lime+asw-25, drop-lime+asw-25,
+      keep-random-25, drop-random-25,
+      recursive-gradient-10, recursive-gradient-25,
+      keep-gradient-half, pattern-gradient-half,
+    ]
+  - classifier: minilm
+    reuse_rationales: true  # LIME on the training set takes as long as twenty trainings
+    conditions: [
+      full, none, keep-human, drop-human, keep-union, drop-union,
+      keep-random+asw.all-25, drop-random+asw.all-25,
+      keep-gradient-25, drop-gradient-25, keep-gradient+asw.all-25, drop-gradient+asw.all-25,
+      keep-lime-25, drop-lime-25, keep-lime+asw.all-25, drop-lime+asw.all-25,
     ]
 
 evaluate:
   metrics: [agreement, token-f1, faithfulness]
   headline: lime
+  evaluator: {}
 
 report:
   note: >-

@@ -1,7 +1,7 @@
 # SemEval-2016 task 5, laptops and restaurants, with a small encoder in BERT-base's place.
 code: ../..
 
-seeds: [11, 12, 13, 21, 22]
+seeds: [11, 12, 13]  # the models that are explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -63,6 +63,8 @@ selectors: {}
 
 retrain:
   - classifier: minilm
+    seeds: [11, 12, 13, 21, 22]
+    reuse_rationales: true  # LIME on the training set takes as long as twenty trainings
     conditions: [
       full, none,
       keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
@@ -71,8 +73,10 @@ retrain:
   - classifier: minilm
     seeds: [11]
     conditions: [
-      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50, keep-lime-50, drop-lime-50,
-      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75, keep-lime-75, drop-lime-75,
+      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50,
+      keep-lime-50, drop-lime-50, keep-relevance-50, drop-relevance-50,
+      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75,
+      keep-lime-75, drop-lime-75, keep-relevance-75, drop-relevance-75,
     ]
 
 evaluate:

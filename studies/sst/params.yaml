@@ -1,7 +1,7 @@
 # Li et al.'s English grid with their LSTM and RoBERTa-base, on public stand-ins for their benchmark.
 code: ../..
 
-seeds: [1]
+seeds: [1, 2]
 
 data:
   labels: [negative, positive]
@@ -12,10 +12,6 @@ data:
     people:  # several people's rationales for each sentence
       sources:
         - file: public:jakobsen23/SST_annot_after_processing.csv
-    trees:  # test sentences, with rationales derived from the labels of their phrases
-      sources:
-        - file: public:sst-trees/test.txt
-      limit: 263
     pairs:  # originals and perturbed copies, with no labels
       sources:
         - file: public:dutrust-sample/senti_en
@@ -46,12 +42,15 @@ methods: [
   attention, attention+asw.rules, attention+asw.aste,
   integrated-gradients, integrated-gradients+asw.rules, integrated-gradients+asw.aste,
   lime, lime+asw.rules, lime+asw.aste,
+  relevance, relevance+asw.rules, relevance+asw.aste,
 ]
 
 saliency:
   preset: li
   lime:
-    queries: 256
+    queries: 128
+  integrated_gradients:
+    points: null  # until they converge, which on a transformer the preset's 25 do not
 
 asw:
   aggregation:
@@ -93,10 +92,11 @@ selectors: {}
 retrain: []
 
 evaluate:
-  metrics: [token-f1, map, faithfulness, rbo, eraser]
+  metrics: [token-f1, map, faithfulness, rbo]
   headline: lime
 
 report:
+  audit: null
   note: >-
     SST-2. The rationales stand in for those of the paper's benchmark, so Token F1 is not
     comparable with the paper's.

@@ -50,6 +50,8 @@ def token_budget(on: torch.device) -> int:
 
 def has_bfloat16(on: torch.device) -> bool:
     """float16 is not used in its place: its narrow range would need loss scaling."""
+    if on.type == "cpu":
+        return any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
     return on.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
 
 

@@ -59,8 +59,9 @@ class Recipe(Section):
     patience: Count | None = None
     keep: Literal["best", "last"] = "best"
     freeze_word_embeddings: bool = False
-    # bfloat16 products, on a GPU that has them. Queries are always in float32.
-    mixed_precision: bool = True
+    # bfloat16 products where the device has them; None means on a GPU only, so that CPUs with
+    # and without them train alike. Queries are always in float32.
+    mixed_precision: bool | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -12,12 +12,13 @@ from absa.models.networks.sentence_encoder import embed_phrases
 from absa.models.networks.transformer import Transformer
 from absa.models.training import loop as training
 from absa.models.training.finetuning import finetune
-from absa.settings.models import LstmSettings, Recipe, TransformerSettings
+from absa.settings.models import Adapter, LstmSettings, Recipe, TransformerSettings
 from helpers import LABELS, planted
 
 EXAMPLES = planted(12, 0)
 RECIPE = Recipe(epochs=4, batch_size=16, learning_rate=0.005)
 TRANSFORMER = TransformerSettings(encoder="small", layers=1, training=RECIPE)
+TWO_LAYERS = TransformerSettings(encoder="small", layers=2, training=RECIPE)
 LSTM = LstmSettings(kind="lstm", embedding_size=32, hidden_size=32, training=RECIPE)
 CUDA = torch.device("cuda")
 
@@ -76,17 +77,40 @@ def test_memory_that_runs_out_outside_a_batch_gets_a_message(place, monkeypatch)
         finetune(None, LSTM, LABELS, EXAMPLES, EXAMPLES, 0)
 
 
-@pytest.mark.parametrize("settings", [TRANSFORMER, LSTM], ids=["transformer", "lstm"])
-def test_mixed_precision_learns_and_leaves_float32_weights(settings, small_encoder, monkeypatch):
-    monkeypatch.setattr(training, "has_bfloat16", lambda device: True)
+def train_and_see_types(settings, encoder, **recipe):
+    settings = settings.model_copy(update={"training": RECIPE.model_copy(update=recipe)})
     types = set()
     with torch.nn.modules.module.register_module_forward_hook(
         lambda module, _, output: types.add(getattr(output, "dtype", None))
     ):
-        trained, _ = finetune(small_encoder, settings, LABELS, planted(240, 0), EXAMPLES, 0)
+        trained, _ = finetune(encoder, settings, LABELS, planted(240, 0), EXAMPLES, 0)
+    return trained, types
+
+
+@pytest.mark.parametrize(
+    ("settings", "adapter"),
+    [(TRANSFORMER, None), (TWO_LAYERS, None), (TWO_LAYERS, Adapter(rank=8)), (LSTM, None)],
+    ids=["one layer", "two layers", "adapter", "lstm"],
+)
+def test_mixed_precision_learns_and_leaves_float32_weights(
+    settings, adapter, small_encoder, monkeypatch
+):
+    monkeypatch.setattr(training, "has_bfloat16", lambda device: True)
+    trained, types = train_and_see_types(
+        settings, small_encoder, mixed_precision=True, adapter=adapter, epochs=12 if adapter else 4
+    )
     assert torch.bfloat16 in types
     assert {weight.dtype for weight in trained.network.parameters()} == {torch.float32}
     assert accuracy(EXAMPLES, predict(trained, EXAMPLES)) == 100
+
+
+@pytest.mark.parametrize(("wanted", "able"), [(None, True), (False, True), (True, False)])
+def test_a_cpu_trains_in_float32_unless_it_is_asked_and_able(wanted, able, monkeypatch):
+    monkeypatch.setenv("ABSA_DEVICE", "cpu")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    _, types = train_and_see_types(LSTM, None, mixed_precision=wanted, epochs=1)
+    assert torch.float32 in types
+    assert torch.bfloat16 not in types
 
 
 def test_a_gpu_gets_larger_batches_than_the_cpu(memory_for, monkeypatch):

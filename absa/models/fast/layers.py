@@ -76,8 +76,14 @@ def run_layers(
     states = packing.unpack(rows)
     if not first_only:
         return states
-    attended = _attend_from_first(layers[-1], states, real, training)
+    with _attention_in_float32():
+        attended = _attend_from_first(layers[-1], states, real, training)
     return _finish(layers[-1], states[:, 0], attended, training)[:, None]
+
+
+def _attention_in_float32() -> torch.autocast:
+    """In bfloat16 a CPU compiles a kernel for each shape, and attention has too many shapes."""
+    return torch.autocast("cpu", enabled=False)
 
 
 def _attend(layer: Layer, rows: Tensor, packing: Packing, training: bool) -> Tensor:
@@ -88,9 +94,10 @@ def _attend(layer: Layer, rows: Tensor, packing: Packing, training: bool) -> Ten
         visible = real[:, None, None]
         if training and rows.is_cpu:
             # The fused CPU kernel has no dropout, and its stand-in is slower than this.
-            scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-            weights = (scores + torch.where(visible, 0.0, -torch.inf)).softmax(dim=-1)
-            attended = dropout(weights, layer.attention_dropout, training) @ value
+            with _attention_in_float32():
+                scores = (query.to(rows) * query.shape[-1] ** -0.5) @ key.to(rows).transpose(2, 3)
+                weights = (scores + torch.where(visible, 0.0, -torch.inf)).softmax(dim=-1)
+                attended = dropout(weights, layer.attention_dropout, training) @ value.to(rows)
         else:
             attended = functional.scaled_dot_product_attention(
                 query,

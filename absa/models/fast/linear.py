@@ -21,7 +21,8 @@ _MIN_ROWS = 64
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> Tensor:
     """`inputs @ weight.T + bias` for a matrix of inputs, then GELU if asked."""
-    suited = inputs.is_cpu and inputs.dtype == torch.float32 and len(inputs) >= _MIN_ROWS
+    in_float32 = inputs.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    suited = inputs.is_cpu and in_float32 and len(inputs) >= _MIN_ROWS
     if suited and _available() and not torch.is_grad_enabled():
         return _product(inputs, weight, bias, gelu=gelu)
     if suited and _available() and _FOR_GRADIENTS:

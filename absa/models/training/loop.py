@@ -152,8 +152,10 @@ class _Stepper:
         self.optimizer = torch.optim.AdamW(groups, weight_decay=recipe.weight_decay, fused=True)
         if recipe.head_weight_decay is not None:
             self.optimizer.param_groups[1]["weight_decay"] = recipe.head_weight_decay
-        self._mixed = recipe.mixed_precision and has_bfloat16(self.weights[0].device)
-        self._budget = 2 * token_budget(self.weights[0].device)
+        on = self.weights[0].device
+        wanted = on.type != "cpu" if recipe.mixed_precision is None else recipe.mixed_precision
+        self._mixed = wanted and has_bfloat16(on)
+        self._budget = 2 * token_budget(on)
 
     def step(self, loss: Callable[..., None], epochs_done: int, step_in_epoch: int) -> None:
         step = epochs_done * self._steps_an_epoch + step_in_epoch

@@ -68,7 +68,6 @@ retrain:
       keep-random-25, drop-random-25,
       keep-gradient-25, drop-gradient-25,
       keep-lime-25, drop-lime-25,
-      keep-lime+asw-25, drop-lime+asw-25,
       keep-human, drop-human,
       keep-union, drop-union,
     ]

@@ -10,7 +10,9 @@ full, none = roar["full"]["mean"], roar["none"]["mean"]
 if full - none < 10:
     sys.exit(f"full ({full}) must beat none ({none}) by 10 points")
 
-status = subprocess.check_output([Path(sys.executable).with_name("dvc"), "status", "--json"])
+dvc = Path(sys.executable).with_name("dvc")
+# The pipeline alone: published/semeval16 is missing until it is pulled.
+status = subprocess.check_output([dvc, "status", "--json", "dvc.yaml"])
 if json.loads(status):
     sys.exit(f"a second dvc repro would run stages again: {status.decode()}")
 print(f"full {full}, none {none}, and nothing is left to run")

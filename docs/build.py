@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # The site keeps the repository's layout, so that one link works in both.
 _PUBLISHED = (
     "*.md", "LICENSE", "CITATION.cff", "docs/**/*.md", "docs/images/*", "plots/*",
-    "studies/*/plots/*", "benchmarks/results/*", "absa/asw/rule_table.py",
+    "studies/*/plots/*", "published/*.md", "benchmarks/results/*", "absa/asw/rule_table.py",
 )  # fmt: skip
 _NAMES = (
     "load", "read", "explain", "evaluate", "audit", "shortcuts", "load_result", "Model", "Example",

@@ -13,7 +13,7 @@ from absa.study.params import load_params
 
 STUDIES = Path(__file__).parent.absolute()
 PUBLISHED = STUDIES.parent / "published" / "semeval16"
-_METHODS, _LENGTH = ("lime", "relevance"), 25
+_METHODS, _LENGTH = ("gradient", "relevance"), 25
 
 
 def publish(study: Path) -> None:

@@ -1,7 +1,7 @@
 # SemEval-2016 task 5, laptops and restaurants, with a small encoder in BERT-base's place.
 code: ../..
 
-seeds: [11, 12, 13]  # the models that are explained. Retraining has more, below
+seeds: [11, 12]  # the models that are explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -45,6 +45,7 @@ classifiers:
       learning_rate: 6.0e-4
       head_learning_rate: 1.0e-3
       clip: 1.0
+      mixed_precision: true
       keep: last  # the rate has decayed to zero by then, and 273 dev items cannot rank epochs
 
 methods: [random, gradient, lime, relevance, search]

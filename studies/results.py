@@ -3,14 +3,15 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from absa.report.pages.markdown import markdown_grid
+from absa.report.tables.measures import effect_title
 from absa.report.tables.study import with_spread
-from absa.report.tables.table import with_interval, with_margin
+from absa.report.tables.table import cell_with_interval, mark_of, with_interval, with_margin
 from absa.settings.names import CONTROL, parse_condition, parse_method
 
 STUDIES = Path(__file__).parent
@@ -20,9 +21,6 @@ PUBLISHED = tomllib.loads((STUDIES / "published.toml").read_text())
 Rows = Iterator[list[str]]
 
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
-# Only these have several seeds. They share their data and recipe, and lend their noise to the rest.
-_RESTAURANTS = ("restaurants", "restaurants-controls")
-_RETRAINED = ("semeval16", *_RESTAURANTS)
 _GRIDS = ("sst", "chinese")
 _FAITHFULNESS = {
     "Suf ↓": "sufficiency",
@@ -59,61 +57,62 @@ def _is_main(condition: str) -> bool:
 
 
 def _retraining() -> Rows:
-    yield ["Condition", "Laptops and restaurants", "Restaurants", "The paper"]
-    both = _metrics("semeval16", "roar")
-    restaurants = {n: row for each in _RESTAURANTS for n, row in _metrics(each, "roar").items()}
-    for name in filter(_is_main, both | restaurants):
+    yield ["Condition", "Restaurants", "One evaluator", "With laptops", "The paper"]
+    retrained, with_laptops = (_metrics(each, "roar") for each in ("restaurants", "semeval16"))
+    evaluator = _metrics("restaurants", "evaluator")["rows"]
+    for name in filter(_is_main, dict.fromkeys([*evaluator, *retrained])):
         paper = PUBLISHED["retraining"].get(name)
-        figures = (with_spread(each.get(name)) for each in (both, restaurants))
-        yield [name, *figures, "{} ± {}".format(*paper) if paper else ""]
-
-
-def training_noise(
-    gap: Mapping[str, Any], pair: Iterable[Mapping[str, Any]], alike: Iterable[Mapping[str, Any]]
-) -> float:
-    """The largest spread of the two and their gap. With one seed, that of any run `alike`."""
-    rows = alike if gap["std"] is None else (gap, *pair)
-    return float(max(row["std"] for row in rows if row["std"] is not None))
-
-
-def is_resolved(points: Sequence[float], noise: float) -> bool:
-    mean, low, high = points
-    return (low > 0 or high < 0) and abs(mean) > 2 * noise
-
-
-def _gaps() -> Rows:
-    yield ["Study", "Condition", "Less", "Points", "Twice the spread", "Verdict", "The paper"]
-    for study in _RETRAINED:
-        yield from ([study, *row] for row in _gaps_of(study) if _is_main(row[0]))
-
-
-def _gaps_of(study: str) -> Rows:
-    roar, controls = _metrics(study, "roar"), _metrics(study, "controls")
-    alike = [row for each in _RESTAURANTS for row in _metrics(each, "roar").values()]
-    for gap in (*controls["rivals"], *controls["gaps"]):
-        pair = [gap["condition"], gap.get("rival") or gap["control"]]
-        noise = training_noise(gap, (roar[name] for name in pair), alike)
-        one, other = (PUBLISHED["retraining"].get(name) for name in pair)
         yield [
-            *pair,
-            with_interval(gap["points"], "+.1f"),
-            f"{2 * noise:.1f}",
-            "resolved" if is_resolved(gap["points"], noise) else "not resolved",
-            f"{one[0] - other[0]:+.1f}" if one and other else "",
+            name,
+            cell_with_interval(retrained.get(name)),
+            cell_with_interval(evaluator.get(name)),
+            with_spread(with_laptops.get(name)),
+            "{} ± {}".format(*paper) if paper else "",
         ]
 
 
+def _gaps_by_pair(controls: Any) -> dict[tuple[str, str], str]:
+    return {
+        (gap["condition"], gap.get("rival") or gap["control"]): (
+            with_interval(gap["points"], "+.1f") + mark_of(gap["verdict"])
+        )
+        for gap in (*controls["gaps"], *controls["rivals"])
+    }
+
+
+def _gaps() -> Rows:
+    yield ["Condition", "Less", "Retraining", "One evaluator", "The paper"]
+    retrained = _gaps_by_pair(_metrics("restaurants", "controls"))
+    evaluator = _gaps_by_pair(_metrics("restaurants", "evaluator")["controls"])
+    for pair, gap in retrained.items():
+        if _is_main(pair[0]):
+            one, other = (PUBLISHED["retraining"].get(name) for name in pair)
+            paper = f"{one[0] - other[0]:+.1f}" if one and other else ""
+            yield [*pair, gap, evaluator.get(pair, ""), paper]
+
+
 def _agreement() -> Rows:
-    yield ["Study", "Method", "Every word", "Best fixed length", "Length oracle"]
-    for study in ("semeval16", "restaurants"):
-        found = _metrics(study, "agreement")
-        select_all = _figure(found["human"]["test"]["select_all"])
-        for row in (row for row in found["methods"] if row["set"] == "test"):
-            best = f"{with_spread(row['best_f'])} at {row['best_length']:g}%"
-            yield [study, row["method"], select_all, best, with_spread(row["oracle_f"])]
+    yield ["Method", "Every word", "Best fixed length", "Length oracle"]
+    found = _metrics("restaurants", "agreement")
+    select_all = _figure(found["human"]["test"]["select_all"])
+    for row in (row for row in found["methods"] if row["set"] == "test"):
+        best = f"{cell_with_interval(row['best_f'])} at {row['best_length']:g}%"
+        yield [row["method"], select_all, best, cell_with_interval(row["oracle_f"])]
     paper = PUBLISHED["agreement"]
     for method, oracle in paper["oracle_f"].items():
-        yield ["The paper", method, _figure(paper["select_all"]), "", _figure(oracle)]
+        yield [f"{method}, the paper", _figure(paper["select_all"]), "", _figure(oracle)]
+
+
+def _aggregation_on_restaurants() -> Rows:
+    columns = {"Token F1": "token_f1", "Suf ↓": "sufficiency", "Com": "comprehensiveness"}
+    yield ["Effect", *columns]
+    for effect in _metrics("restaurants", "measures")["effects"]["test"]:
+        if effect["of"] == "aggregation":
+            cells = (
+                with_interval(effect["points"][name], "+.1f") + mark_of(effect["verdicts"][name])
+                for name in columns.values()
+            )
+            yield [effect_title(effect), *cells]
 
 
 def _accuracy() -> Rows:
@@ -167,6 +166,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "retraining": _retraining,
     "gaps": _gaps,
     "agreement": _agreement,
+    "aggregation-restaurants": _aggregation_on_restaurants,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in _GRIDS},
     **{f"aggregation-{study}": partial(_aggregation, study) for study in _GRIDS},

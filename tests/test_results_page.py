@@ -1,12 +1,14 @@
 import json
 import re
 
-import pytest
-
 from helpers import ROOT
-from studies.results import PAGE, TABLES, is_resolved, training_noise, with_tables
+from studies.results import PAGE, TABLES, with_tables
 
 TEXT = PAGE.read_text(encoding="utf-8")
+
+
+def restaurants(name):
+    return json.loads((ROOT / f"studies/restaurants/metrics/{name}.json").read_text())
 
 
 def test_the_page_has_the_studies_metrics():
@@ -15,28 +17,17 @@ def test_the_page_has_the_studies_metrics():
 
 
 def test_a_stale_table_is_replaced():
-    full = json.loads((ROOT / "studies/semeval16/metrics/roar.json").read_text())["full"]["mean"]
     page = with_tables("Before\n<!-- table: retraining -->\n| stale |\n<!-- end -->\nAfter")
-    assert f"| full | {full:.1f}" in page
+    assert f"| full | {restaurants('roar')['full']['mean']:.1f}" in page
     assert "stale" not in page
     assert page.endswith("|\n<!-- end -->\nAfter")
 
 
-@pytest.mark.parametrize(
-    ("points", "noise", "resolved"),
-    [
-        ([3.0, 1.0, 5.0], 1.4, True),
-        ([-3.0, -5.0, -1.0], 1.4, True),
-        ([3.0, 1.0, 5.0], 1.5, False),
-        ([3.0, -0.1, 6.1], 0.1, False),
-    ],
-)
-def test_a_gap_must_clear_both_its_interval_and_the_noise_of_training(points, noise, resolved):
-    assert is_resolved(points, noise) is resolved
-
-
-def test_a_gap_with_one_seed_gets_the_largest_spread_of_like_runs():
-    a, b, _, d = alike = [{"std": std} for std in (0.5, 0.8, 2.0, None)]
-    assert training_noise({"std": 0.3}, (a, b), alike) == 0.8
-    assert training_noise({"std": 1.1}, (a, b), alike) == 1.1
-    assert training_noise({"std": None}, (a, d), alike) == 2.0
+def test_a_gap_has_the_studys_own_interval_and_verdict():
+    shown = {(one, other): gap for one, other, gap, *_ in TABLES["gaps"]()}
+    gaps = [gap for gap in restaurants("controls")["gaps"] if gap["condition"].endswith("-25")]
+    assert gaps
+    for gap in gaps:
+        cell = shown[gap["condition"], gap["control"]]
+        assert cell.startswith("{:+.1f} [{:+.1f}, {:+.1f}]".format(*gap["points"]))
+        assert cell.endswith("▲") == gap["verdict"].startswith("better")

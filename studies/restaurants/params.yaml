@@ -2,7 +2,7 @@
 # automatic and aggregated ones, with retraining, and how long a rationale should be.
 code: ../..
 
-seeds: [11, 12, 13]
+seeds: [11, 12]  # the models that are explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -50,12 +50,14 @@ classifiers:
       learning_rate: 6.0e-4
       head_learning_rate: 1.0e-3
       clip: 1.0
+      mixed_precision: true
       keep: last
 
 methods: [
   random, random+asw.all, random+asw.own,
   gradient, gradient+asw.all,
   lime, lime+asw.all, lime+asw.own,
+  relevance,
 ]
 
 saliency:
@@ -95,17 +97,22 @@ retrain:
   - classifier: minilm
     seeds: [11]
     conditions: [
-      keep-random-25, drop-random-25,
-      recursive-gradient-10, recursive-gradient-25,
+      none, recursive-gradient-10, recursive-gradient-25,
       keep-gradient-half, pattern-gradient-half,
     ]
   - classifier: minilm
-    reuse_rationales: true  # LIME on the training set takes as long as twenty trainings
+    reuse_rationales: true  # LIME on the training set takes as long as fifteen trainings
     conditions: [
-      full, none, keep-human, drop-human, keep-union, drop-union,
-      keep-random+asw.all-25, drop-random+asw.all-25,
-      keep-gradient-25, drop-gradient-25, keep-gradient+asw.all-25, drop-gradient+asw.all-25,
+      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
+      keep-relevance-25, drop-relevance-25,
+    ]
+  - classifier: minilm
+    seeds: [11, 12, 13]
+    reuse_rationales: true
+    conditions: [
+      full, keep-human, drop-human, keep-union, drop-union,
       keep-lime-25, drop-lime-25, keep-lime+asw.all-25, drop-lime+asw.all-25,
+      keep-random+asw.all-25, drop-random+asw.all-25,
     ]
 
 evaluate:
@@ -114,6 +121,7 @@ evaluate:
   evaluator: {}
 
 report:
+  audit: null
   note: >-
     SemEval-2016 restaurants with MiniLM. The human rationales of `test` are the opinion phrases of
     ASQP and ACOS. They are much shorter than the paper's, so agreement is not comparable.

@@ -50,7 +50,8 @@ def test_wagner_and_fosters_study_gives_their_whole_table(tmp_path, monkeypatch)
     assert len(metrics(tmp_path, "roar")) == 24
     assert len(metrics(tmp_path, "controls")["areas"]) == 4
     rivals = {(r["condition"], r["rival"]): r for r in metrics(tmp_path, "controls")["rivals"]}
-    assert len(rivals) == 6 + 2
+    # LIME against gradients, kept and dropped at three lengths; and the pairs with people's words.
+    assert len(rivals) == 2 * 3 + 6
     roar = {name: row["mean"] for name, row in metrics(tmp_path, "roar").items()}
     for (name, rival), row in rivals.items():
         assert row["points"][0] == pytest.approx(roar[name] - roar[rival], abs=0.02)

@@ -21,6 +21,8 @@ PUBLISHED = tomllib.loads((STUDIES / "published.toml").read_text())
 Rows = Iterator[list[str]]
 
 _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_LARGER = "semeval16"
+_RETRAINED = (_LARGER, "restaurants")
 _GRIDS = ("sst", "chinese")
 _FAITHFULNESS = {
     "Suf ↓": "sufficiency",
@@ -51,44 +53,49 @@ def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
 
 
-def _is_main(condition: str) -> bool:
-    """The other lengths are on the study's own page."""
-    return parse_condition(condition).thousandths in (None, 250)
+def _is_shown(study: str, *conditions: str) -> bool:
+    """The rest is on the study's own page: other lengths, and what the larger study has too."""
+    if any(parse_condition(name).thousandths not in (None, 250) for name in conditions):
+        return False
+    return study == _LARGER or not set(conditions) <= _metrics(_LARGER, "roar").keys()
 
 
-def _retraining() -> Rows:
-    yield ["Condition", "Restaurants", "One evaluator", "With laptops", "The paper"]
-    retrained, with_laptops = (_metrics(each, "roar") for each in ("restaurants", "semeval16"))
-    evaluator = _metrics("restaurants", "evaluator")["rows"]
-    for name in filter(_is_main, dict.fromkeys([*evaluator, *retrained])):
-        paper = PUBLISHED["retraining"].get(name)
-        yield [
-            name,
-            cell_with_interval(retrained.get(name)),
-            cell_with_interval(evaluator.get(name)),
-            with_spread(with_laptops.get(name)),
-            "{} ± {}".format(*paper) if paper else "",
-        ]
+def _judged(points: Any, verdict: str) -> str:
+    return with_interval(points, "+.1f") + mark_of(verdict)
+
+
+def _retraining(study: str) -> Rows:
+    yield ["Condition", "Retraining", "One evaluator", "The paper"]
+    retrained, evaluator = _metrics(study, "roar"), _metrics(study, "evaluator")["rows"]
+    for name in dict.fromkeys([*evaluator, *retrained]):
+        if name in ("full", "none") or _is_shown(study, name):
+            paper = PUBLISHED["retraining"].get(name)
+            yield [
+                name,
+                cell_with_interval(retrained.get(name)),
+                cell_with_interval(evaluator.get(name)),
+                "{} ± {}".format(*paper) if paper else "",
+            ]
 
 
 def _gaps_by_pair(controls: Any) -> dict[tuple[str, str], str]:
     return {
-        (gap["condition"], gap.get("rival") or gap["control"]): (
-            with_interval(gap["points"], "+.1f") + mark_of(gap["verdict"])
+        (gap["condition"], gap.get("rival") or gap["control"]): _judged(
+            gap["points"], gap["verdict"]
         )
         for gap in (*controls["gaps"], *controls["rivals"])
     }
 
 
-def _gaps() -> Rows:
+def _gaps(study: str) -> Rows:
     yield ["Condition", "Less", "Retraining", "One evaluator", "The paper"]
-    retrained = _gaps_by_pair(_metrics("restaurants", "controls"))
-    evaluator = _gaps_by_pair(_metrics("restaurants", "evaluator")["controls"])
-    for pair, gap in retrained.items():
-        if _is_main(pair[0]):
+    retrained = _gaps_by_pair(_metrics(study, "controls"))
+    evaluator = _gaps_by_pair(_metrics(study, "evaluator")["controls"])
+    for pair in (retrained | evaluator) if study == _LARGER else retrained:
+        if _is_shown(study, *pair):
             one, other = (PUBLISHED["retraining"].get(name) for name in pair)
             paper = f"{one[0] - other[0]:+.1f}" if one and other else ""
-            yield [*pair, gap, evaluator.get(pair, ""), paper]
+            yield [*pair, retrained.get(pair, ""), evaluator.get(pair, ""), paper]
 
 
 def _agreement() -> Rows:
@@ -108,10 +115,7 @@ def _aggregation_on_restaurants() -> Rows:
     yield ["Effect", *columns]
     for effect in _metrics("restaurants", "measures")["effects"]["test"]:
         if effect["of"] == "aggregation":
-            cells = (
-                with_interval(effect["points"][name], "+.1f") + mark_of(effect["verdicts"][name])
-                for name in columns.values()
-            )
+            cells = (_judged(effect["points"][m], effect["verdicts"][m]) for m in columns.values())
             yield [effect_title(effect), *cells]
 
 
@@ -163,8 +167,8 @@ def _aggregation(study: str) -> Rows:
 
 
 TABLES: dict[str, Callable[[], Rows]] = {
-    "retraining": _retraining,
-    "gaps": _gaps,
+    **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
+    **{f"gaps-{study}": partial(_gaps, study) for study in _RETRAINED},
     "agreement": _agreement,
     "aggregation-restaurants": _aggregation_on_restaurants,
     "accuracy": _accuracy,

@@ -1,14 +1,20 @@
 import json
 import re
 
+import pytest
+
 from helpers import ROOT
 from studies.results import PAGE, TABLES, with_tables
 
 TEXT = PAGE.read_text(encoding="utf-8")
 
 
-def restaurants(name):
-    return json.loads((ROOT / f"studies/restaurants/metrics/{name}.json").read_text())
+def metrics(study, name):
+    return json.loads((ROOT / f"studies/{study}/metrics/{name}.json").read_text())
+
+
+def gaps_shown(study):
+    return {(one, other): gap for one, other, gap, *_ in TABLES[f"gaps-{study}"]()}
 
 
 def test_the_page_has_the_studies_metrics():
@@ -16,18 +22,28 @@ def test_the_page_has_the_studies_metrics():
     assert sorted(re.findall(r"<!-- table: (\S+) -->", TEXT)) == sorted(TABLES)
 
 
-def test_a_stale_table_is_replaced():
-    page = with_tables("Before\n<!-- table: retraining -->\n| stale |\n<!-- end -->\nAfter")
-    assert f"| full | {restaurants('roar')['full']['mean']:.1f}" in page
+@pytest.mark.parametrize("study", ["semeval16", "restaurants"])
+def test_a_stale_table_is_replaced(study):
+    page = with_tables(
+        f"Before\n<!-- table: retraining-{study} -->\n| stale |\n<!-- end -->\nAfter"
+    )
+    assert f"| full | {metrics(study, 'roar')['full']['mean']:.1f}" in page
     assert "stale" not in page
     assert page.endswith("|\n<!-- end -->\nAfter")
 
 
 def test_a_gap_has_the_studys_own_interval_and_verdict():
-    shown = {(one, other): gap for one, other, gap, *_ in TABLES["gaps"]()}
-    gaps = [gap for gap in restaurants("controls")["gaps"] if gap["condition"].endswith("-25")]
+    shown = gaps_shown("semeval16")
+    gaps = metrics("semeval16", "controls")["gaps"]
     assert gaps
     for gap in gaps:
         cell = shown[gap["condition"], gap["control"]]
         assert cell.startswith("{:+.1f} [{:+.1f}, {:+.1f}]".format(*gap["points"]))
         assert cell.endswith("▲") == gap["verdict"].startswith("better")
+
+
+def test_restaurants_shows_only_the_gaps_that_the_larger_study_lacks():
+    shown = gaps_shown("restaurants")
+    assert ("keep-human", "full") in shown
+    assert ("keep-lime+asw.all-25", "keep-lime-25") in shown
+    assert ("keep-lime-25", "keep-random-25") not in shown

@@ -53,7 +53,7 @@ methods: [random, gradient, lime, relevance, search]
 saliency:
   preset: wagner-foster
   lime:
-    queries: 128
+    queries: 64
 
 asw: {}
 
@@ -65,19 +65,11 @@ selectors: {}
 retrain:
   - classifier: minilm
     seeds: [11, 12, 13, 21, 22]
-    reuse_rationales: true  # LIME on the training set takes as long as twenty trainings
+    reuse_rationales: true  # LIME on the training set takes as long as a dozen trainings
     conditions: [
       full, none,
       keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
       keep-lime-25, drop-lime-25, keep-relevance-25, drop-relevance-25,
-    ]
-  - classifier: minilm
-    seeds: [11]
-    conditions: [
-      keep-random-50, drop-random-50, keep-gradient-50, drop-gradient-50,
-      keep-lime-50, drop-lime-50, keep-relevance-50, drop-relevance-50,
-      keep-random-75, drop-random-75, keep-gradient-75, drop-gradient-75,
-      keep-lime-75, drop-lime-75, keep-relevance-75, drop-relevance-75,
     ]
 
 evaluate:
@@ -86,6 +78,7 @@ evaluate:
     lengths: [25]
 
 report:
+  audit: null
   note: >-
     SemEval-2016 with MiniLM. The human rationales are the opinion phrases of ASQP and ACOS, for
     restaurants only. They are much shorter than the paper's, so agreement is not comparable.

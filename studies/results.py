@@ -10,8 +10,8 @@ from typing import Any
 
 from absa.report.pages.markdown import markdown_grid
 from absa.report.tables.measures import effect_title
-from absa.report.tables.study import with_spread
 from absa.report.tables.table import cell_with_interval, mark_of, with_interval, with_margin
+from absa.saliency.methods import METHODS
 from absa.settings.names import CONTROL, parse_condition, parse_method
 
 STUDIES = Path(__file__).parent
@@ -24,12 +24,8 @@ _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _LARGER = "semeval16"
 _RETRAINED = (_LARGER, "restaurants")
 _GRIDS = ("sst", "chinese")
-_FAITHFULNESS = {
-    "Suf ↓": "sufficiency",
-    "Com": "comprehensiveness",
-    "RBO-Suf": "rbo_sufficiency",
-    "RBO-Com": "rbo_comprehensiveness",
-}
+_FAITHFULNESS = {"Suf ↓": "sufficiency", "Com": "comprehensiveness"}
+_RBO = {"RBO-Suf": "rbo_sufficiency", "RBO-Com": "rbo_comprehensiveness"}
 # A column's set and measure. The first set stands for the benchmark's gold.
 _COLUMNS = {
     "sst": {
@@ -40,7 +36,7 @@ _COLUMNS = {
     "chinese": {
         "Token F1": ("spans", "token_f1"),
         "MAP": ("pairs", "map"),
-        **{title: ("spans", measure) for title, measure in _FAITHFULNESS.items()},
+        **{title: ("spans", measure) for title, measure in (_FAITHFULNESS | _RBO).items()},
     },
 }
 
@@ -111,7 +107,7 @@ def _agreement() -> Rows:
 
 
 def _aggregation_on_restaurants() -> Rows:
-    columns = {"Token F1": "token_f1", "Suf ↓": "sufficiency", "Com": "comprehensiveness"}
+    columns = {"Token F1": "token_f1", **_FAITHFULNESS}
     yield ["Effect", *columns]
     for effect in _metrics("restaurants", "measures")["effects"]["test"]:
         if effect["of"] == "aggregation":
@@ -131,7 +127,7 @@ def _accuracy() -> Rows:
                     classifier,
                     name,
                     str(sets[name]["opinions"]),
-                    with_spread(cell),
+                    cell_with_interval(cell) if "interval" in cell else _figure(cell["mean"]),
                     paper,
                 ]
 
@@ -166,6 +162,26 @@ def _aggregation(study: str) -> Rows:
             yield [classifier, method, *changes]
 
 
+def _effects(study: str) -> Rows:
+    """Of the methods' gains from aggregation, only LIME's are set against the others'."""
+    yield ["Effect", *_COLUMNS[study]]
+    by_set = {
+        name: {effect_title(effect): effect for effect in effects}
+        for name, effects in _metrics(study, "measures")["effects"].items()
+    }
+    for title, effect in next(iter(by_set.values())).items():
+        levels = {effect["level"], effect["less"]}
+        if effect["of"] == "method" or "lime" in levels or not levels <= METHODS.keys():
+            yield [
+                title,
+                *(_effect(by_set[name][title], m) for name, m in _COLUMNS[study].values()),
+            ]
+
+
+def _effect(effect: Any, measure: str) -> str:
+    return with_margin(effect["points"][measure], "+.1f") + mark_of(effect["verdicts"][measure])
+
+
 TABLES: dict[str, Callable[[], Rows]] = {
     **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
     **{f"gaps-{study}": partial(_gaps, study) for study in _RETRAINED},
@@ -173,7 +189,8 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "aggregation-restaurants": _aggregation_on_restaurants,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in _GRIDS},
-    **{f"aggregation-{study}": partial(_aggregation, study) for study in _GRIDS},
+    "effects-sst": partial(_effects, "sst"),
+    "aggregation-chinese": partial(_aggregation, "chinese"),
 }
 
 

@@ -47,3 +47,14 @@ def test_restaurants_shows_only_the_gaps_that_the_larger_study_lacks():
     assert ("keep-human", "full") in shown
     assert ("keep-lime+asw.all-25", "keep-lime-25") in shown
     assert ("keep-lime-25", "keep-random-25") not in shown
+
+
+def test_an_effect_takes_each_measure_from_its_own_set():
+    header, *rows = TABLES["effects-sst"]()
+    shown = next(dict(zip(header, row, strict=True)) for row in rows if "all together" in row[0])
+    effects = metrics("sst", "measures")["effects"]
+    for column, examples, measure in [("Token F1", "people", "token_f1"), ("MAP", "pairs", "map")]:
+        overall = next(effect for effect in effects[examples] if not effect["level"])
+        mean, low, high = overall["points"][measure]
+        assert shown[column].startswith(f"{mean:+.1f} ± {(high - low) / 2:.1f}")
+        assert shown[column].endswith("▲") == overall["verdicts"][measure].startswith("better")

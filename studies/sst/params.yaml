@@ -48,7 +48,7 @@ methods: [
 saliency:
   preset: li
   lime:
-    queries: 128
+    queries: 96
   integrated_gradients:
     points: null  # until they converge, which on a transformer the preset's 25 do not
 
@@ -92,7 +92,7 @@ selectors: {}
 retrain: []
 
 evaluate:
-  metrics: [token-f1, map, faithfulness, rbo]
+  metrics: [token-f1, map, faithfulness]  # with rbo, probing takes an hour more
   headline: lime
 
 report:

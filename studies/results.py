@@ -12,7 +12,7 @@ from absa.report.pages.markdown import markdown_grid
 from absa.report.tables.measures import effect_title
 from absa.report.tables.table import cell_with_interval, mark_of, with_interval, with_margin
 from absa.saliency.methods import METHODS
-from absa.settings.names import CONTROL, parse_condition, parse_method
+from absa.settings.names import parse_condition, parse_method
 
 STUDIES = Path(__file__).parent
 PAGE = STUDIES.parent / "docs" / "results.md"
@@ -35,7 +35,6 @@ _COLUMNS = {
     },
     "chinese": {
         "Token F1": ("spans", "token_f1"),
-        "MAP": ("pairs", "map"),
         **{title: ("spans", measure) for title, measure in (_FAITHFULNESS | _RBO).items()},
     },
 }
@@ -122,14 +121,8 @@ def _accuracy() -> Rows:
         for classifier, results in _metrics(study, "classifiers")["classifiers"].items():
             paper = _figure(PUBLISHED["accuracy"][study].get(classifier))
             for name, cell in results["accuracy"].items():
-                yield [
-                    study,
-                    classifier,
-                    name,
-                    str(sets[name]["opinions"]),
-                    cell_with_interval(cell) if "interval" in cell else _figure(cell["mean"]),
-                    paper,
-                ]
+                items = str(sets[name]["opinions"])
+                yield [study, classifier, name, items, cell_with_interval(cell), paper]
 
 
 def _grid(study: str) -> Iterator[tuple[str, str, list[tuple[Any, str]]]]:
@@ -152,14 +145,6 @@ def _measures(study: str) -> Rows:
             figures = [_figure(paper.get(measure)) for _, measure in cells]
             papers.append([f"{classifier}, the paper", method, *figures])
     yield from papers
-
-
-def _aggregation(study: str) -> Rows:
-    yield ["Classifier", "Method", *_COLUMNS[study]]
-    for classifier, method, cells in _grid(study):
-        if "less_plain" in cells[0][0] and parse_method(method).base != CONTROL:
-            changes = (with_margin(row["less_plain"][measure], "+.1f") for row, measure in cells)
-            yield [classifier, method, *changes]
 
 
 def _effects(study: str) -> Rows:
@@ -189,8 +174,7 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "aggregation-restaurants": _aggregation_on_restaurants,
     "accuracy": _accuracy,
     **{f"measures-{study}": partial(_measures, study) for study in _GRIDS},
-    "effects-sst": partial(_effects, "sst"),
-    "aggregation-chinese": partial(_aggregation, "chinese"),
+    **{f"effects-{study}": partial(_effects, study) for study in _GRIDS},
 }
 
 

@@ -17,11 +17,8 @@ data:
         - file: public:zhijiang/Train_reviews.csv
           format: zhijiang
           rationales: [public:zhijiang/Train_labels.csv]
-      limit: 300
+      limit: 150
       balanced: true
-    pairs:  # originals and perturbed copies, with no labels
-      sources:
-        - file: public:dutrust-sample/senti_ch
 
 classifiers:
   lstm:
@@ -54,13 +51,13 @@ methods: [
   attention, attention+asw.rules, attention+asw.tagger,
   integrated-gradients, integrated-gradients+asw.rules, integrated-gradients+asw.tagger,
   lime, lime+asw.rules, lime+asw.tagger,
-  relevance, relevance+asw.rules, relevance+asw.tagger,
+  relevance,
 ]
 
 saliency:
   preset: li
   lime:
-    queries: 128
+    queries: 96
   integrated_gradients:
     points: null  # until they converge, which on a transformer the preset's 25 do not
 
@@ -105,7 +102,7 @@ selectors: {}
 retrain: []
 
 evaluate:
-  metrics: [token-f1, map, faithfulness, rbo]
+  metrics: [token-f1, faithfulness, rbo]
   headline: lime
 
 report:

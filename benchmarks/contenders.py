@@ -67,10 +67,10 @@ def _partition(model: absa.Model, example: Example, like: Saliency) -> tuple[Flo
 def _captum(model: absa.Model, example: Example, like: Saliency) -> tuple[Floats, int]:
     """With its default of 50 steps, from the text with every word's tokens masked."""
     with opened(model.classifier) as classifier:
-        slots = classifier.encoder.slots(example)
-        [(_, batch)] = batches(slots.unmasked(), classifier.device, classifier.token_budget)
+        table = classifier.example_tokenizer.tokenize(example)
+        [(_, batch)] = batches(table.unmasked(), classifier.device, classifier.token_budget)
         masked = batch.ids.clone()
-        masked[0, slots.links[:, 0]] = classifier.tokenizer.mask_token_id
+        masked[0, table.links[:, 0]] = classifier.tokenizer.mask_token_id
         embed = classifier.network.embed
 
         def forward(embedded: torch.Tensor) -> torch.Tensor:
@@ -84,7 +84,7 @@ def _captum(model: absa.Model, example: Example, like: Saliency) -> tuple[Floats
             n_steps=_CAPTUM_STEPS,
             internal_batch_size=25,
         )
-    return slots.word_scores(scores[0].sum(dim=-1).detach().numpy(), "sum"), _CAPTUM_STEPS
+    return table.word_scores(scores[0].sum(dim=-1).detach().numpy(), "sum"), _CAPTUM_STEPS
 
 
 OURS = {

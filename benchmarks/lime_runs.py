@@ -135,7 +135,7 @@ def measure_sentence(subject: Subject, example: Example) -> Iterator[dict[str, A
         settings = SaliencySettings.model_validate({"lime": {"queries": queries}})
         # Nothing is carried over from an earlier run: set-up is part of the time.
         population.cache_clear()
-        classifier.encoder.slots.cache_clear()
+        classifier.example_tokenizer.tokenize.cache_clear()
         started = time.perf_counter()
         [found] = scores_of(classifier, [example], "lime", settings, seed=0)
         seconds = time.perf_counter() - started

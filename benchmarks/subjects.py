@@ -42,7 +42,7 @@ class Subject:
     def on_strings(self, example: Example, texts: Sequence[str]) -> Floats:
         """A callback as a careful user writes it: sorted by length, batched, no gradients."""
         tokenizer = self.classifier.tokenizer
-        question = ask(self.classifier.encoder.settings.question, example)
+        question = ask(self.classifier.example_tokenizer.settings.question, example)
         parts = [list(texts)] if question is None else [[question] * len(texts), list(texts)]
         encoded = tokenizer(*parts)
         order = np.argsort([len(ids) for ids in encoded["input_ids"]])

@@ -40,7 +40,7 @@ def measure(subject: Subject) -> dict[str, Any]:
     peaks = {name: 2 * 2048**3 / min(turn[name] for turn in turns) for name in ("ours", "torch")}
     seconds = {name: median(turn[name] for turn in turns) for name in ("absa", "transformers")}
     # Only the weight products that the fast path really does. The last layer has next to none.
-    tokens = classifier.encoder.slots(example).rows(masks, "mask").lengths.sum()
+    tokens = classifier.example_tokenizer.tokenize(example).rows(masks, "mask").lengths.sum()
     layers = (known_layers(classifier.network.encoder) or [])[:-1]
     weights = sum(
         p.weight.numel() for layer in layers for p in layer if isinstance(p, torch.nn.Linear)

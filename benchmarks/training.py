@@ -43,7 +43,7 @@ class _ForTrainer(nn.Module):
 
 
 def _ours(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:
-    rows = [model.encoder.slots(example).unmasked() for example in items]
+    rows = [model.example_tokenizer.tokenize(example).unmasked() for example in items]
     fit(
         model.network,
         rows.__getitem__,
@@ -55,7 +55,7 @@ def _ours(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, see
 
 def _trainer(model: NeuralClassifier, items: Sequence[Example], recipe: Recipe, seed: int) -> None:
     """With dynamic padding, batches grouped by length and fused AdamW: the Trainer at its best."""
-    question = model.encoder.settings.question
+    question = model.example_tokenizer.settings.question
     rows = [
         {
             **model.tokenizer(ask(question, e), " ".join(e.words)),

@@ -18,7 +18,7 @@ from absa.data.function_words import closed_class_words
 from absa.data.inputs import OneOrEach, as_examples, with_model_labels
 from absa.evaluation.case import Context, Measure
 from absa.evaluation.evaluator import Evaluator
-from absa.evaluation.frame import Probed, method_values, original_places
+from absa.evaluation.frame import ProbedText, method_values, original_places
 from absa.evaluation.limits import limit_finder
 from absa.evaluation.verdicts import Score, judge
 from absa.rationales.selector import SelectorSettings
@@ -208,7 +208,7 @@ def _evaluation(
 ) -> Evaluation:
     request, seeds = run.request, run.request.keywords.seed
     texts = {
-        name: {s: [Probed(r[name, s].ranked, r[name, s].probe) for r in results] for s in seeds}
+        name: {s: [ProbedText(r[name, s].ranked, r[name, s].probe) for r in results] for s in seeds}
         for name in request.methods
     }
     values = method_values(texts, request.lengths, measures, context)

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 
 from absa.base.errors import AbsaError
-from absa.data.checks import some
+from absa.data.checks import name_a_few
 from absa.data.words import by_text, text_key
 from absa.evaluation.evaluator import Evaluator
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
 from absa.models.aspects import check_aspects
-from absa.models.loading.encoder import placed
+from absa.models.loading.encoder import with_encoder_path
 from absa.models.loading.pretrained import resolve
 from absa.models.loading.study import study_model
 from absa.records import Example
@@ -43,7 +43,7 @@ def trained_evaluator(
         settings = settings.model_copy(update={"training": recipe})
     inputs = {
         "source": (source := resolve(settings.encoder)),
-        "settings": placed(settings, source),
+        "settings": with_encoder_path(settings, source),
         "labels": labels,
         "train": own,
         "dev_ids": [],
@@ -85,7 +85,7 @@ def trained_evaluator(
 def _labels(train: Sequence[Example], examples: Sequence[Example], shared: int) -> list[str]:
     if unlabelled := [each.id for each in train if not each.label]:
         raise AbsaError(
-            f"the evaluator learns from labels, and train lacks some: {some(unlabelled)}."
+            f"the evaluator learns from labels, and train lacks some: {name_a_few(unlabelled)}."
         )
     labels = sorted({str(each.label) for each in train})
     if len(train) < _FEWEST_ITEMS or len(labels) < 2:
@@ -100,5 +100,5 @@ def _labels(train: Sequence[Example], examples: Sequence[Example], shared: int) 
     if not wanted:
         raise AbsaError("the evaluator measures accuracy, so the examples need labels too.")
     if unseen := sorted(wanted - set(labels)):
-        raise AbsaError(f"the examples have labels that train lacks: {some(unseen)}.")
+        raise AbsaError(f"the examples have labels that train lacks: {name_a_few(unseen)}.")
     return labels

@@ -13,7 +13,7 @@ from absa.api.request import Request
 from absa.asw.aggregate import aggregated
 from absa.base import progress
 from absa.base.errors import AbsaError, suggest
-from absa.data.checks import some
+from absa.data.checks import name_a_few
 from absa.data.labels import label_key
 from absa.evaluation.case import Measure
 from absa.evaluation.frame import rationales_to_probe
@@ -279,7 +279,7 @@ class Run:
             raise AbsaError(first.reason) from self._cause
         note = (
             f"The model or a method failed on {len(self.failures)} of {len(self.examples)} "
-            f"examples, which are left out: {some(each.id for each in self.failures)}. "
+            f"examples, which are left out: {name_a_few(each.id for each in self.failures)}. "
             f"On {first.id}: {first.reason}"
         )
         if self._not_tried:

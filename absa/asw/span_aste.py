@@ -80,7 +80,9 @@ def find_triplets(
         )
         for example, found in zip(examples, extractor.triplets(examples), strict=True)
     )
-    cut = sum(extractor.encoder.slots(each).words_seen < len(each.words) for each in examples)
+    cut = sum(
+        extractor.example_tokenizer.tokenize(each).words_seen < len(each.words) for each in examples
+    )
     write_groups(folder, extractions, cut)
 
 

@@ -111,7 +111,9 @@ def find_groups(tagger: Tagger, examples: Sequence[Example]) -> tuple[list[Extra
         Extraction(id=example.id, groups=tagged_groups(example.words, tags))
         for example, tags in zip(examples, tagger.tag(examples), strict=True)
     ]
-    return found, sum(tagger.encoder.slots(e).words_seen < len(e.words) for e in examples)
+    return found, sum(
+        tagger.example_tokenizer.tokenize(e).words_seen < len(e.words) for e in examples
+    )
 
 
 def _trained(

@@ -25,7 +25,7 @@ from absa.auditing.runner import AuditRunner, MaskedText
 from absa.auditing.suspects import Judge
 from absa.base.errors import AbsaError
 from absa.base.seeding import derive_seed
-from absa.data.checks import some
+from absa.data.checks import name_a_few
 from absa.records import Example, Failure
 from absa.settings.audit import AuditSettings
 
@@ -245,7 +245,7 @@ def _notes(
     if failures:
         yield (
             f"The model failed on {len(failures)} of {len(corpus) + len(failures)} examples, which "
-            f"are left out: {some(each.id for each in failures)}. On {failures[0].id}: "
+            f"are left out: {name_a_few(each.id for each in failures)}. On {failures[0].id}: "
             f"{failures[0].reason}"
         )
     kept, failed = {text.example for text in corpus}, {examples[each.position] for each in failures}

@@ -6,7 +6,7 @@ from absa.auditing import candidates
 from absa.auditing.audit import FEWEST_TEXTS
 from absa.auditing.effects import Effect
 from absa.auditing.findings import AspectCheck, Contrast, Findings, Reliance, TwoModels
-from absa.evaluation.verdicts import listed
+from absa.evaluation.verdicts import join_with_and
 
 _NAMED = 4
 # In a smaller corpus, most words are too rare to be found.
@@ -77,7 +77,8 @@ def _relied_on(findings: Findings) -> Iterator[str]:
         count = counted(len(tested), "candidate")
         among = f"For {label}, the tests confirm {len(strongest)} of {count}."
         if strongest:
-            yield f"{among} The strongest, in points of probability: {listed(strongest[:_NAMED])}."
+            named = join_with_and(strongest[:_NAMED])
+            yield f"{among} The strongest, in points of probability: {named}."
         else:
             yield among if tested else f"For {label}, no word that recurs scored at all."
     if findings.least_effect > findings.settings["least_effect"]:
@@ -96,7 +97,7 @@ def _named(findings: Findings) -> Iterator[str]:
         raised = [f"{e.label} by {points(e.effect, '.0f')} points" for e in rows if e.evidence]
         ends = [x.high for e in rows for x in (e.inserting, e.hiding) if x.high is not None]
         if raised:
-            yield f"{start} raises {listed(raised)}."
+            yield f"{start} raises {join_with_and(raised)}."
         elif not ends:
             yield f"{start} could be tried in only a few: {_TOO_FEW} what it does."
         else:
@@ -160,5 +161,5 @@ def _contrast(each: Contrast) -> str:
 
 def _first(names: Sequence[str]) -> str:
     if len(names) <= _NAMED:
-        return listed(names)
-    return listed([*names[:_NAMED], f"{len(names) - _NAMED} more"])
+        return join_with_and(names)
+    return join_with_and([*names[:_NAMED], f"{len(names) - _NAMED} more"])

@@ -8,7 +8,7 @@ from absa.api.options import AuditOptions
 from absa.base.errors import AbsaError
 from absa.base.terminal import json_line, show
 from absa.cli import model_flags, reading_flags
-from absa.cli.flags import Listed, add_options, given_options, listed, pair
+from absa.cli.flags import Listed, add_options, given_options, pair, split_at_commas
 from absa.cli.outputs import add_outputs, check_outputs, say_notes, write_outputs
 from absa.report.terminal import print_tables
 from absa.settings.section import validated
@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MODEL",
         help="a name, NAME@REVISION or a folder; it is asked as the first is",
     )
-    add("--against-labels", type=listed, metavar="A,B,...", help="names for its outputs")
+    add("--against-labels", type=split_at_commas, metavar="A,B,...", help="names for its outputs")
     group = parser.add_argument_group("the tests")
     add_options(group, AuditOptions)
     add = group.add_argument
@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> None:
     if arguments.against_labels and not arguments.against:
         raise AbsaError("--against-labels is for a second model. Give --against.")
     groups = [(word, [word]) for word in dict.fromkeys(arguments.words or ())]
-    groups += [(name, listed(members)) for name, members in arguments.group]
+    groups += [(name, split_at_commas(members)) for name, members in arguments.group]
     if len(dict(groups)) < len(groups):
         raise AbsaError("--group gives a name that is taken. Use another name.")
     keywords = given_options(arguments, AuditOptions)

@@ -51,7 +51,7 @@ def _parsing(field: FieldInfo) -> dict[str, Any]:
     if origin is list:
         return {"action": Listed, "const": _bare_type(items[0]), "metavar": metavar}
     if origin is tuple and ... in items:
-        return {"type": listed, "metavar": metavar}
+        return {"type": split_at_commas, "metavar": metavar}
     if origin is tuple:
         names = tuple(metavar.split()) if metavar else None
         return {"type": items[0], "nargs": len(items), "metavar": names}
@@ -65,7 +65,7 @@ def _bare_type(annotation: Any) -> Any:
     return annotation
 
 
-def listed(text: str) -> list[str]:
+def split_at_commas(text: str) -> list[str]:
     return [part.strip() for part in text.split(",")]
 
 
@@ -77,7 +77,7 @@ def pair(text: str) -> tuple[str, str]:
 
 
 def pairs(text: str) -> list[tuple[str, str]]:
-    return [pair(part) for part in listed(text)]
+    return [pair(part) for part in split_at_commas(text)]
 
 
 class Listed(Action):
@@ -86,7 +86,7 @@ class Listed(Action):
     def __call__(
         self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
     ) -> None:
-        parts = listed(values if isinstance(values, str) else ",".join(values))
+        parts = split_at_commas(values if isinstance(values, str) else ",".join(values))
         try:
             new = [*map(self.const or str, parts)]
         except ValueError:

@@ -11,7 +11,7 @@ from ruamel.yaml.error import YAMLError
 from absa.api.options import MethodOptions
 from absa.base.errors import AbsaError
 from absa.cli import model_flags, reading_flags
-from absa.cli.flags import add_options, listed, pair
+from absa.cli.flags import add_options, pair, split_at_commas
 from absa.cli.outputs import add_outputs
 from absa.evaluation.measures.table import GROUPS, MEASURES
 from absa.saliency.methods import METHODS
@@ -66,13 +66,13 @@ def methods_and_inputs(arguments: Namespace, *, has_input: bool) -> tuple[list[s
     for given in arguments.method:
         count = 1
         while count < len(given):
-            base = listed(given[count])[0].partition("+")[0]
+            base = split_at_commas(given[count])[0].partition("+")[0]
             # A last "reviews.csv" is no MODULE.FUNCTION.
             is_own = is_import_path(base) and count < len(given) - 1
             if not (has_input or base in METHODS or is_own):
                 break
             count += 1
-        methods += listed(",".join(given[:count]))
+        methods += split_at_commas(",".join(given[:count]))
         inputs += given[count:]
     return methods, inputs
 

@@ -57,19 +57,19 @@ def refuse(name: str, rows: Sequence[BadRow]) -> None:
     lines = [f"{name or 'the input'} has {len(rows):,} problems:"]
     lines += [f"  {place}: {problem}." for place, problem, _ in listed]
     if rest:
-        lines.append(f"  Also {some(row.place for row in rest)}.")
+        lines.append(f"  Also {name_a_few(row.place for row in rest)}.")
     lines += dict.fromkeys(row.hint for row in listed if row.hint)
     raise AbsaError("\n".join(map(one_line, lines)))
 
 
-def some(names: Iterable[str], most: int = MOST_LISTED) -> str:
+def name_a_few(names: Iterable[str], most: int = MOST_LISTED) -> str:
     """Join the first few names for a message, and count the rest."""
     every = list(names)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(map(short, every[:most])) + more
+    return ", ".join(map(shortened, every[:most])) + more
 
 
-def short(text: str) -> str:
+def shortened(text: str) -> str:
     """Cut a text to one line of at most 60 characters, for a message."""
     return one_line(text if len(text) <= 60 else f"{text[:57]}...")
 

@@ -13,7 +13,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from absa.base.errors import AbsaError
-from absa.data.checks import MOST_BYTES, check_size, some
+from absa.data.checks import MOST_BYTES, check_size, name_a_few
 
 # What is often found under a data file's name.
 _NOT_DATA = {
@@ -78,7 +78,7 @@ def _only_file(archive: ZipFile, path: Path) -> ZipInfo:
         if not each.is_dir() and not PurePath(each.filename).name.startswith(".")
     ]
     if len(files) != 1:
-        names = some(each.filename for each in files) or "nothing"
+        names = name_a_few(each.filename for each in files) or "nothing"
         raise AbsaError(f"{path} holds {names}. Only a .zip of one file is read, so unpack it.")
     check_size(files[0].file_size, f"{path}, unpacked,")
     return files[0]

@@ -5,7 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from absa.base.errors import AbsaError
-from absa.data.checks import BadRow, RowError, check_characters, new_example, refuse, short, some
+from absa.data.checks import (
+    BadRow,
+    RowError,
+    check_characters,
+    name_a_few,
+    new_example,
+    refuse,
+    shortened,
+)
 from absa.data.labels import label_key
 from absa.data.readers import read_frame
 from absa.data.reading import Examples, ReadOptions, issue_warnings
@@ -65,7 +73,7 @@ def _example(item: object, name: str) -> Example:
         return item
     if not isinstance(item, str):
         raise RowError(
-            f"{short(repr(item))} is not a text",
+            f"{shortened(repr(item))} is not a text",
             "Give strings, or the examples from absa.read(FILE).",
         )
     return new_example(name, str(item))
@@ -82,7 +90,7 @@ def _per_example(
     if isinstance(given, Mapping | Set) or not isinstance(given, Iterable):
         raise AbsaError(
             f"{name} must be one string, or a list with one for each text, "
-            f"not {short(repr(given))}."
+            f"not {shortened(repr(given))}."
         )
     values = [_string(name, frames.python_value(value)) for value in given]
     if len(values) != count:
@@ -93,15 +101,15 @@ def _per_example(
     for has, place in zip(own, places, strict=True):
         if has and (new := values[place]) and new != has:
             raise AbsaError(
-                f"text {place + 1} has the {name} '{short(has)}', and the list gives it "
-                f"'{short(new)}'. Keep one."
+                f"text {place + 1} has the {name} '{shortened(has)}', and the list gives it "
+                f"'{shortened(new)}'. Keep one."
             )
     return [has or values[place] for has, place in zip(own, places, strict=True)]
 
 
 def _string(name: str, value: object) -> str | None:
     if not isinstance(value, str | None):
-        raise AbsaError(f"each {name} must be a string or None, not {short(repr(value))}.")
+        raise AbsaError(f"each {name} must be a string or None, not {shortened(repr(value))}.")
     check_characters(value or "", f"the {name}")
     return value or None
 
@@ -113,9 +121,9 @@ def with_model_labels(examples: Sequence[Example], labels: Sequence[str]) -> Exa
     given = ["" if e.label is None else str(e.label) for e in examples]
     unknown = sorted(label for label in set(given) if label and label_key(label) not in spelling)
     if unknown:
-        first = short(unknown[0])
+        first = shortened(unknown[0])
         raise AbsaError(
-            f"the examples have labels that the model lacks: {some(unknown)}. The model "
+            f"the examples have labels that the model lacks: {name_a_few(unknown)}. The model "
             f"has {', '.join(labels)}. Say which is which with --label-map {first}=LABEL,... "
             f"(`label_map` of absa.read; {first}= with nothing after it means no label), or "
             "rename the model's with --labels (`labels` of absa.load)."

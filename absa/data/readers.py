@@ -9,7 +9,7 @@ from typing import Any
 
 from absa.base.errors import AbsaError, suggest
 from absa.data.annotations import doccano_prodigy, label_studio
-from absa.data.checks import some
+from absa.data.checks import name_a_few
 from absa.data.corpora import benchmark, eraser, plain, quads, semeval, sst, targets, zhijiang
 from absa.data.labels import label_key, renaming
 from absa.data.reading import OPTIONAL, Preview, Reader, Reading, ReadOptions
@@ -90,7 +90,7 @@ def read_file(path: Path, options: ReadOptions, rationales: Sequence[Path] = ())
         reading.tags |= joined.tags
         reading.counts.update({f"{kind}_{key}": count for key, count in joined.counts.items()})
         for note in joined.warnings:
-            reading.warn(f"in {some(each.name for each in paths)}, {note}")
+            reading.warn(f"in {name_a_few(each.name for each in paths)}, {note}")
     _sum_up(reading)
     return reading
 
@@ -155,8 +155,10 @@ def _apply_options(reading: Reading) -> None:
 
 def _sum_up(reading: Reading) -> None:
     if unused := [old for old in reading.options.label_map if label_key(old) not in reading.tags]:
-        found = some(sorted(filter(None, reading.tags))) or "none"
-        reading.warn(f"the label map renames {some(unused)}, but the labels found are: {found}")
+        found = name_a_few(sorted(filter(None, reading.tags))) or "none"
+        reading.warn(
+            f"the label map renames {name_a_few(unused)}, but the labels found are: {found}"
+        )
     _count_opinions(reading.examples, reading)
     reading.counts = Counter({kind: count for kind, count in reading.counts.items() if count})
 

@@ -18,9 +18,9 @@ from absa.data.checks import (
     BlankTextError,
     LongTextError,
     RowError,
+    name_a_few,
     refuse,
-    short,
-    some,
+    shortened,
 )
 from absa.data.files import numbered_lines, read_text, unpacked_name
 from absa.records import Example, Indices
@@ -101,7 +101,7 @@ class Reading:
         opinion = (example.aspect, example.target)
         if text != example.text or opinion in opinions or name in self.rows:
             raise RowError(
-                f"the id '{short(example.id)}' is used twice",
+                f"the id '{shortened(example.id)}' is used twice",
                 f"Give each {row.unit} its own, or leave that column unread with --column id=",
             )
         opinions.add(opinion)
@@ -130,7 +130,8 @@ class Reading:
         """Refuse a file with bad rows. Otherwise give one warning for each kind of flag."""
         refuse(self.name, self.bad_rows)
         for (kind, rule), places in self._flagged.items():
-            note = f"{kind.replace('_', ' ')}: {len(places):,} ({some(dict.fromkeys(places), 5)})"
+            where = name_a_few(dict.fromkeys(places), 5)
+            note = f"{kind.replace('_', ' ')}: {len(places):,} ({where})"
             self.warn(f"{note}; {rule}" if rule else note)
         self._flagged.clear()
 

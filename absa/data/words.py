@@ -150,7 +150,7 @@ def words_at(text: str, offsets: Sequence[Span]) -> tuple[str, ...]:
     return tuple(text[start:end] for start, end in offsets)
 
 
-def spaced(words: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
+def join_words(words: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
     """Join words with spaces, and return the text and their offsets in it."""
     starts = accumulate((len(word) + 1 for word in words), initial=0)
     return " ".join(words), tuple((at, at + len(w)) for at, w in zip(starts, words, strict=False))

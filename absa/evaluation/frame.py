@@ -19,7 +19,7 @@ COLUMNS = ["method", "seed", "measure", "length", "example", "sentence", "value"
 ValueRow = tuple[Any, ...]
 
 
-class Probed(NamedTuple):
+class ProbedText(NamedTuple):
     """This holds a ranked text, and the model's answers for its rationales if it was asked."""
 
     ranked: Ranked
@@ -36,7 +36,7 @@ def rationales_to_probe(
 
 
 def method_values(
-    texts: Mapping[str, Mapping[int, Sequence[Probed]]],
+    texts: Mapping[str, Mapping[int, Sequence[ProbedText]]],
     lengths: Sequence[float],
     measures: Mapping[str, Measure],
     context: Context,
@@ -57,7 +57,7 @@ def method_values(
 
 
 def choice_rows(
-    texts: Sequence[Probed],
+    texts: Sequence[ProbedText],
     choices: Mapping[str, Sequence[Indices]],
     measures: Mapping[str, Measure],
     context: Context,
@@ -96,7 +96,7 @@ def original_places(examples: Sequence[Example]) -> dict[int, int]:
 
 
 def _cases(
-    by_seed: Mapping[int, Sequence[Probed]],
+    by_seed: Mapping[int, Sequence[ProbedText]],
     length: float,
     context: Context,
     originals: Mapping[int, int],

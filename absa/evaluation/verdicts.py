@@ -126,9 +126,9 @@ def in_words(compared: Compared, sign: int) -> str:
     if not better:
         return "no method is clearly better than random."
     best, second, *_ = ranked
-    parts = [f"{listed(better)} {'beats' if len(better) == 1 else 'beat'} random"]
+    parts = [f"{join_with_and(better)} {'beats' if len(better) == 1 else 'beat'} random"]
     if close := [method for method in ranked[1:] if not beats(best, method)]:
-        parts.append(f"{best} leads, but is not clearly ahead of {listed(close)}")
+        parts.append(f"{best} leads, but is not clearly ahead of {join_with_and(close)}")
     elif len(ranked) > 2:
         lead = abs(compared.less(best, second).estimate.mean)
         parts.append(f"{best} is the best, {lead:.3g} ahead of {second}")
@@ -139,5 +139,5 @@ def in_words(compared: Compared, sign: int) -> str:
     return f"{'; '.join(parts)}."
 
 
-def listed(names: Sequence[str]) -> str:
+def join_with_and(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

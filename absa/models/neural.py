@@ -97,7 +97,7 @@ class NeuralClassifier:
         self.labels = self.outputs.labels
         if isinstance(inputs, InputSettings):
             inputs = ExampleTokenizer(tokenizer, inputs, network.token_limit(tokenizer))
-        self.encoder = inputs
+        self.example_tokenizer = inputs
         # Whether every example that it was trained on had one. None if that is not known.
         self.needs_aspect = needs_aspect
         self.token_budget = token_budget(self.device)
@@ -110,7 +110,7 @@ class NeuralClassifier:
 
     def words_seen(self, example: Example) -> range:
         self._follow_tokenizer()
-        return self.encoder.slots(example).seen
+        return self.example_tokenizer.tokenize(example).seen
 
     @contextmanager
     def running(self, *, gradients: bool = True) -> Iterator[None]:
@@ -133,7 +133,7 @@ class NeuralClassifier:
     def _follow_tokenizer(self) -> None:
         # Only the owner of a network can give it embeddings for new tokens.
         if self.network.borrowed:
-            self.encoder.follow_tokenizer()
+            self.example_tokenizer.follow_tokenizer()
 
     def log_odds(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
         """Return log(p / (1 - p)) as [row, label], in float64 to keep a sure answer's gradient."""
@@ -172,7 +172,7 @@ class NeuralClassifier:
         for example, masks in queries:
             if masks.shape[1:] != (len(example.words),):
                 raise ValueError(f"{example.id}: masks of shape {masks.shape} do not fit its words")
-            table = self.encoder.slots(example)
+            table = self.example_tokenizer.tokenize(example)
             step = max(_WINDOW // len(table.ids), 1)
             for start in range(0, len(masks), step):
                 part = masks[start : start + step]

@@ -9,7 +9,7 @@ from absa.auditing.editing import Edit, edited, excerpt
 from absa.base.errors import AbsaError
 from absa.base.seeding import generator
 from absa.base.terminal import say
-from absa.data.checks import some
+from absa.data.checks import name_a_few
 from absa.data.words import by_text
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
@@ -116,7 +116,7 @@ class Teacher:
         if cut:
             say(
                 f"{len(cut)} of {len(texts)} texts are too long for the encoder once words are "
-                f"planted, so only their start is used. Their ids: {some(cut)}."
+                f"planted, so only their start is used. Their ids: {name_a_few(cut)}."
             )
         return texts[: len(self._train)], texts[len(self._train) :]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from absa.base.seeding import generator
-from absa.data.words import spaced
+from absa.data.words import join_words
 from absa.records import Example, Indices, KeptWords
 from absa.settings.names import Condition
 
@@ -51,7 +51,7 @@ def kept_words(
 def blanked(example: Example) -> Example:
     """With nothing left of its text but the number of words, for a mask to draw a pattern on."""
     words = (_BLANK,) * len(example.words)
-    text, offsets = spaced(words)
+    text, offsets = join_words(words)
     return replace(example, text=text, words=words, offsets=offsets)
 
 

@@ -43,7 +43,7 @@ def gate_slopes(model: NeuralClassifier, inputs: BackwardInputs) -> tuple[Tensor
     renormalised. Where a network has no attention, the gate multiplies the token's embedding.
     """
     gates = torch.where(inputs.scored, _HALF_OPEN, 1.0).to(inputs.embedded).requires_grad_()
-    batch = inputs.batch._replace(gates=gates, renormalised=not model.encoder.can_mask)
+    batch = inputs.batch._replace(gates=gates, renormalised=not model.example_tokenizer.can_mask)
     odds = model.log_odds(batch, inputs.embedded)
     slopes = _gradient(odds, inputs.labels, gates)
     if slopes is None:
@@ -78,10 +78,10 @@ def passes(
     Each token of a hidden word becomes a mask token, or zero, so that no position moves.
     """
     with opened(classifier) as model:
-        slots = [model.encoder.slots(example) for example in examples]
-        rows = stack([each.unmasked() for each in slots])
+        tables = [model.example_tokenizer.tokenize(example) for example in examples]
+        rows = stack([each.unmasked() for each in tables])
         scored, hidden = np.zeros((2, *rows.ids.shape), dtype=bool)
-        for row, each in enumerate(slots):
+        for row, each in enumerate(tables):
             positions, words = each.links.T
             scored[row, positions] = True
             if masks:
@@ -100,7 +100,7 @@ def passes(
                 odds, scores = scorer(model, inputs)
                 probabilities = odds.detach().sigmoid().numpy()
                 for row, index in enumerate(indices.tolist()):
-                    by_word = slots[index].word_scores(scores[row].cpu().double().numpy(), "sum")
+                    by_word = tables[index].word_scores(scores[row].cpu().double().numpy(), "sum")
                     found[index] = Pass(probabilities[row], by_word)
 
         model.within_memory(fill)
@@ -108,7 +108,7 @@ def passes(
 
 
 def _embedded(model: NeuralClassifier, batch: Batch, hidden: Tensor) -> Tensor:
-    if model.encoder.can_mask:
+    if model.example_tokenizer.can_mask:
         masked = batch.ids.masked_fill(hidden, model.tokenizer.mask_token_id)
         return model.network.embed(batch._replace(ids=masked)).detach()
     return model.network.embed(batch).detach() * ~hidden[..., None]

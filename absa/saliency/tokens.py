@@ -33,7 +33,7 @@ def can_embed(classifier: Classifier, example: Example) -> bool:
     """Tell whether the network gives the embeddings that gradients start from."""
     try:
         with opened(classifier) as model:
-            rows = model.encoder.slots(example.first_words(1)).unmasked()
+            rows = model.example_tokenizer.tokenize(example.first_words(1)).unmasked()
             [(_, batch)] = batches(rows, model.device, model.token_budget)
             model.network.embed(batch)
     except AbsaError as error:
@@ -49,15 +49,15 @@ def token_scores(
 ) -> list[Floats]:
     """`score` takes a batch of unmasked examples and their labels, and gives [row, position]."""
     with opened(tasks[0].classifier) as model:
-        slots = [model.encoder.slots(task.example) for task in tasks]
-        rows = stack([each.unmasked() for each in slots])
+        tables = [model.example_tokenizer.tokenize(task.example) for task in tasks]
+        rows = stack([each.unmasked() for each in tables])
         found: dict[int, Floats] = {}
 
         def fill(budget: int) -> None:
             for indices, batch in batches(rows, model.device, budget // SMALLER_BATCHES):
                 scores = score(model, batch, torch.tensor([tasks[i].label for i in indices]))
                 for index, row in zip(indices.tolist(), scores.detach().cpu(), strict=True):
-                    found[index] = slots[index].word_scores(row.double().numpy(), pooling)
+                    found[index] = tables[index].word_scores(row.double().numpy(), pooling)
 
         model.within_memory(fill)
     return [found[index] for index in range(len(tasks))]
@@ -68,7 +68,7 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
     its derivative by that factor.
     """
     with opened(task.classifier) as model:
-        rows = model.encoder.slots(task.example).unmasked()
+        rows = model.example_tokenizer.tokenize(task.example).unmasked()
 
         def walk(budget: int) -> tuple[Floats, Floats]:
             probabilities, slopes = [], []
@@ -90,4 +90,4 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
 def pooled(task: Task, scores: Floats, pooling: Pooling) -> Floats:
     """From a score for each position of the unmasked input to one for each word."""
     with opened(task.classifier) as model:
-        return model.encoder.slots(task.example).word_scores(scores, pooling)
+        return model.example_tokenizer.tokenize(task.example).word_scores(scores, pooling)

@@ -8,7 +8,7 @@ from absa.asw.extractors import EXTRACTORS
 from absa.asw.interface import COUNTS, ExtractionTask
 from absa.asw.matching import about_the_aspect
 from absa.base.storage import read_json, read_records, write_json, write_records
-from absa.models.loading.encoder import placed
+from absa.models.loading.encoder import with_encoder_path
 from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.networks.sentence_encoder import embed_phrases
 from absa.records import Example
@@ -35,7 +35,7 @@ class StudyExtractor:
         held_out = [e for each in sets if each not in (TRAIN, FITTING) for e in sets[each]]
         settings, folder = asw.extractors[name], layout.extractor_folder(name)
         if isinstance(settings, TaggerSettings | SpanAsteSettings):
-            settings = placed(settings, find(settings.encoder))
+            settings = with_encoder_path(settings, find(settings.encoder))
         train, dev = (
             read_records(folder / f"{part}.jsonl", Example) if getattr(settings, part, None) else []
             for part in ("train", "dev")

@@ -12,7 +12,7 @@ from absa.base.storage import read_json, write_json
 from absa.base.terminal import say
 from absa.data.splits import sample
 from absa.jobs.job import Job
-from absa.models.loading.encoder import placed
+from absa.models.loading.encoder import with_encoder_path
 from absa.models.loading.folder import DESCRIPTION
 from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.loading.study import trained_model
@@ -125,7 +125,9 @@ class Trainings:
         settings = self._classifiers[name]
         assert settings.kind != "trained"
         return (
-            settings if settings.kind == "lstm" else placed(settings, self._find(settings.encoder))
+            settings
+            if settings.kind == "lstm"
+            else with_encoder_path(settings, self._find(settings.encoder))
         )
 
     def _job(self, title: str, name: str, seed: int, **rest: Any) -> Job:

@@ -152,7 +152,9 @@ def answers(model, texts=TEXTS, aspect=None):
 
 def batch_of(classifier, texts=TEXTS):
     """One padded batch, with its rows in the order of the texts."""
-    rows = stack([classifier.encoder.slots(example(text)).unmasked() for text in texts])
+    rows = stack(
+        [classifier.example_tokenizer.tokenize(example(text)).unmasked() for text in texts]
+    )
     [(order, batch)] = batches(rows, classifier.device, 2**20)
     return batch.part(torch.from_numpy(order.argsort()))
 

@@ -77,7 +77,7 @@ def test_threads_cut_texts_alike(monkeypatch):
 
 def as_a_study_has_it(_):
     own = small.own_classifier()
-    return Model("own", own, True, "mask", digest=Digest(own.network, own.encoder))
+    return Model("own", own, True, "mask", digest=Digest(own.network, own.example_tokenizer))
 
 
 def with_threshold(_):

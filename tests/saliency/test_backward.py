@@ -51,7 +51,7 @@ def test_without_biases_the_relevances_add_up_to_the_log_odds(name):
         # GPT-2 adds its positions after the word table, so they are a bias too.
         if "bias" in key or "wpe" in key:
             weight.data.zero_()
-    rows = stack([classifier.encoder.slots(each).unmasked() for each in TEXTS])
+    rows = stack([classifier.example_tokenizer.tokenize(each).unmasked() for each in TEXTS])
     [(_, batch)] = batches(rows, classifier.device, 1000)
     with classifier.running():
         embedded = classifier.network.embed(batch).detach().requires_grad_()
@@ -105,9 +105,13 @@ def test_on_a_linear_model_every_signed_method_gives_a_word_the_sign_of_its_weig
 
 
 def gated_odds(classifier, gates):
-    [(_, batch)] = batches(classifier.encoder.slots(TEXTS[0]).unmasked(), classifier.device, 1000)
+    [(_, batch)] = batches(
+        classifier.example_tokenizer.tokenize(TEXTS[0]).unmasked(), classifier.device, 1000
+    )
     with classifier.running(gradients=False):
-        batch = batch._replace(gates=gates[None], renormalised=not classifier.encoder.can_mask)
+        batch = batch._replace(
+            gates=gates[None], renormalised=not classifier.example_tokenizer.can_mask
+        )
         return float(classifier.log_odds(batch)[0, 0])
 
 
@@ -117,9 +121,9 @@ def test_a_score_is_the_slope_of_the_log_odds_along_the_words_own_gate(name):
     settings = SaliencySettings(removal="delete")
     label = classifier.labels[0]
     found, _ = explain(classifier, TEXTS, "gated-gradient", settings, 0, for_label=label)
-    slots = classifier.encoder.slots(TEXTS[0])
-    positions, words = slots.links.T
-    gates = torch.ones(slots.unmasked().ids.shape[1])
+    table = classifier.example_tokenizer.tokenize(TEXTS[0])
+    positions, words = table.links.T
+    gates = torch.ones(table.unmasked().ids.shape[1])
     assert gated_odds(classifier, gates) == pytest.approx(logit(found.probabilities[label]), 1e-3)
     gates[positions] = 0.5
     for word, score in enumerate(found.scores):
@@ -148,7 +152,7 @@ def test_the_fast_path_and_the_models_own_pass_have_the_same_gates(name, attenti
 def test_without_a_mask_token_a_closed_gate_is_as_if_the_token_were_not_attended_to(attention):
     model = small.network("llama", attn_implementation=attention)
     classifier = absa.load(model, tokenizer=small.tokenizer("bytes", decoder=True)).classifier
-    ids = torch.from_numpy(classifier.encoder.slots(TEXTS[0]).unmasked().ids)
+    ids = torch.from_numpy(classifier.example_tokenizer.tokenize(TEXTS[0]).unmasked().ids)
     gates = torch.ones(ids.shape[1])
     gates[2] = 0
     [[one, other, *_]] = model(ids, attention_mask=gates[None].long()).logits.detach()

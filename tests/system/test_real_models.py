@@ -25,7 +25,7 @@ def test_the_unmasked_tokens_are_the_tokenizers(name, side):
     encoder = PublishedTokenizer(words, AS_PUBLISHED, 32)
     for text in [*TEXTS, "Great!!! " * 40, "[SEP] </s> <|im_end|> <mask> a", "\u200b"]:
         for aspect in (None, "the price"):
-            found = encoder.slots(example(text, aspect=aspect)).unmasked().ids[0].tolist()
+            found = encoder.tokenize(example(text, aspect=aspect)).unmasked().ids[0].tolist()
             assert found == words(text, aspect, truncation=True, max_length=32).input_ids
 
 
@@ -49,8 +49,8 @@ def test_a_classifier_gives_its_pipelines_scores_and_its_gradient_finds_the_opin
 
     opinion = example("We found the staff rude on Monday")
     _, [gradient] = small.gradients(model.classifier, [opinion.text])
-    slots = model.classifier.encoder.slots(opinion)
-    assert opinion.words[slots.word_scores(gradient.norm(dim=-1).numpy(), "max").argmax()] == "rude"
+    table = model.classifier.example_tokenizer.tokenize(opinion)
+    assert opinion.words[table.word_scores(gradient.norm(dim=-1).numpy(), "max").argmax()] == "rude"
 
 
 def test_a_chat_model_is_as_likely_to_give_a_label_as_it_is_to_generate_it():

@@ -9,7 +9,7 @@ from typing import Any
 
 from absa.base.errors import AbsaError
 from absa.data.annotations.opinions import Annotation, Link, Mark, add_annotations, new_mark
-from absa.data.checks import expecting, some
+from absa.data.checks import expecting, name_a_few
 from absa.data.labels import SENTIMENTS, label_key
 from absa.data.reading import Preview, Reader, Reading, TableRow
 from absa.data.tabular.columns import SYNONYMS, column_key
@@ -174,7 +174,7 @@ def _label_column(
         found = found | sentiments
     if len(found) > 1 and named:
         raise AbsaError(
-            f"{path}: each of {some(sorted(found))} could be the label. Choose with "
+            f"{path}: each of {name_a_few(sorted(found))} could be the label. Choose with "
             "--column label=NAME (`columns` in Python and params.yaml)."
         )
     found = found or {key for key in choices if column_key(key) not in SYNONYMS}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from absa.data.checks import RowError, some
+from absa.data.checks import RowError, name_a_few
 from absa.data.labels import SENTIMENTS, label_key, mapped_label
 from absa.data.reading import Reading, TableRow
 from absa.data.tabular.objects import named_fields
@@ -100,12 +100,12 @@ def _meanings(
             meanings[tag] = {_ROLES.get(new or "", label_key(tag))} if new else set()
     unknown = sorted(tags - meanings.keys())
     if len(tags) == len(unknown) == 1:
-        reading.warn(f"the spans tagged {some(unknown)} are read as rationales")
+        reading.warn(f"the spans tagged {name_a_few(unknown)} are read as rationales")
         meanings[unknown[0]] = {_RATIONALE}
     elif unknown:
         reading.warn(
-            f"the spans tagged {some(unknown)} are not read. Say what they are with --label-map "
-            "TAG=rationale, TAG=target or TAG=LABEL"
+            f"the spans tagged {name_a_few(unknown)} are not read. Say what they are with "
+            "--label-map TAG=rationale, TAG=target or TAG=LABEL"
         )
     return defaultdict(set, meanings)
 

@@ -8,11 +8,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from absa.data.checks import RowError, expecting, new_example, short
+from absa.data.checks import RowError, expecting, new_example, shortened
 from absa.data.files import filled_lines
 from absa.data.labels import BINARY_LABELS
 from absa.data.reading import Preview, Reader, Reading
-from absa.data.words import is_chinese, spaced
+from absa.data.words import is_chinese, join_words
 from absa.records import Example, Indices, Span
 
 _TEXT_SHAPE = "an object with an id, a context and its list of sent_token"
@@ -35,7 +35,7 @@ def _read(path: Path, reading: Reading) -> None:
             example = _example(row)
             originals |= {str(copy): example.id for copy in _listed(row.get("rel_ids") or [])}
             if example.id in examples:
-                raise RowError(f"the id {short(example.id)} is used twice")
+                raise RowError(f"the id {shortened(example.id)} is used twice")
             if example.text != row["context"]:
                 reading.flag("texts_rebuilt_from_tokens")
             examples[example.id] = example
@@ -100,7 +100,7 @@ def _text_and_offsets(words: Sequence[str], context: str) -> tuple[str, tuple[Sp
     if len(offsets) == len(words) and not context[at:].strip():
         return context, tuple(offsets)
     if not is_chinese("".join(words)):
-        return spaced(words)
+        return join_words(words)
     ends = accumulate(map(len, words))
     return "".join(words), tuple((end - len(w), end) for end, w in zip(ends, words, strict=True))
 

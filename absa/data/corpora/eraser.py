@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
-from absa.data.checks import RowError, expecting, new_example, short, some
+from absa.data.checks import RowError, expecting, name_a_few, new_example, shortened
 from absa.data.files import read_text, visible_paths
 from absa.data.reading import Preview, Reader, Reading, ReadOptions
 from absa.data.tabular.documents import json_objects
@@ -41,7 +41,9 @@ def _only_split(folder: Path) -> Path:
     names = [path.name for path in visible_paths(folder) if path.suffix == ".jsonl"]
     splits = [name for name in names if name not in _DOCUMENTS and ".results." not in name]
     if len(splits) != 1:
-        raise AbsaError(f"{folder} has the splits: {some(splits) or 'none'}. Give the file of one.")
+        raise AbsaError(
+            f"{folder} has the splits: {name_a_few(splits) or 'none'}. Give the file of one."
+        )
     return folder / splits[0]
 
 
@@ -68,7 +70,7 @@ def _example(fields: Mapping[str, Any], documents: _Documents) -> Example:
         raise RowError("it is about several documents, and an example has one text")
     docid = str(docids.pop())
     if docid not in documents:
-        raise RowError(f"there is no document '{short(docid)}'")
+        raise RowError(f"there is no document '{shortened(docid)}'")
     text = documents[docid]().replace("\r\n", "\n").strip()
     # ERASER's indices count words that are split at no other blank.
     example = new_example(name, text, split_at_ascii_spaces)

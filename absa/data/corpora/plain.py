@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from absa.base.errors import AbsaError
-from absa.data.checks import MOST_CHARACTERS, BadRow, check_size, short
+from absa.data.checks import MOST_CHARACTERS, BadRow, check_size, shortened
 from absa.data.files import filled_lines, numbered_lines, read_text, visible_paths
 from absa.data.labels import BINARY_LABELS
 from absa.data.reading import Reader, Reading, TableRow
@@ -59,7 +59,8 @@ def _refuse_annotated(rows: Sequence[TableRow], path: Path) -> None:
     enough = len(annotated) > 1 or any("\t" in line for line in annotated)
     if enough and 2 * len(annotated) > len(top):
         raise AbsaError(
-            f"{path} seems to have labels or cells in its lines, as in '{short(annotated[0])}', "
+            f"{path} seems to have labels or cells in its lines, as in "
+            f"'{shortened(annotated[0])}', "
             "but no header that names the text. Add one, number the columns as in --column text=1 "
             "--column label=2, name its format with --format, or give --format text to read each "
             "whole line as a text."

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException, ElementTree
 
 from absa.base.errors import AbsaError
-from absa.data.checks import BadRow, RowError, new_example, short
+from absa.data.checks import BadRow, RowError, new_example, shortened
 from absa.data.files import numbered_lines, read_bytes, read_text
 from absa.data.reading import Preview, Reader, Reading
 from absa.data.tabular.spans import span_of
@@ -113,7 +113,7 @@ def _read_aio(path: Path, reading: Reading) -> None:
         elif len(fields) == 2 and fields[1] in ("I", "O"):
             blocks[-1].append(fields)
         else:
-            problem = f"expected a word and I or O, not '{short(line)}'"
+            problem = f"expected a word and I or O, not '{shortened(line)}'"
             reading.bad_rows.append(BadRow(f"line {number}", problem))
     for number, block in enumerate(filter(None, blocks), start=1):
         with reading.row(f"block {number}"):
@@ -134,8 +134,8 @@ def attach_blocks(opinions: Sequence[Example], blocks: Sequence[Example], readin
         offsets = _locate(block.words, opinion.text)
         if offsets is None:
             problem = (
-                f"'{short(block.text)}' is not the text of opinion {opinion.id}, "
-                f"'{short(opinion.text)}'"
+                f"'{shortened(block.text)}' is not the text of opinion {opinion.id}, "
+                f"'{shortened(opinion.text)}'"
             )
             hint = "Blocks follow the review ids sorted as strings."
             reading.bad_rows.append(BadRow(f"block {block.id}", problem, hint))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from absa.data.checks import RowError, expecting, new_example, short
+from absa.data.checks import RowError, expecting, new_example, shortened
 from absa.data.files import filled_lines
 from absa.data.labels import BINARY_LABELS
 from absa.data.reading import Preview, Reader, Reading
@@ -130,7 +130,7 @@ def _read_jakobsen(path: Path, reading: Reading) -> None:
                 examples[name] = replace(new_example(name, text), label=original)
             example = examples[name]
             if (example.text, example.label) != (text, original):
-                raise RowError(f"text_id {short(name)} had another sentence or label before")
+                raise RowError(f"text_id {shortened(name)} had another sentence or label before")
             if label == original:
                 marked = _marked(example, marks)
                 examples[name] = replace(example, rationales=(*example.rationales, marked))

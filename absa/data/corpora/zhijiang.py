@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from absa.data.checks import RowError, short
+from absa.data.checks import RowError, shortened
 from absa.data.reading import Preview, Reader, Reading, TableRow
 from absa.data.tabular.delimited import named_rows, separator_for
 from absa.data.tabular.rows import add_rows
@@ -56,7 +56,7 @@ def _span(review: Example, term: str, start: str, end: str) -> Indices:
     if term == _IMPLICIT:
         return ()
     if not (start.isdecimal() and end.isdecimal() and review.text[int(start) : int(end)] == term):
-        raise RowError(f"'{short(term)}' is not at {start} to {end} in review {review.id}")
+        raise RowError(f"'{shortened(term)}' is not at {start} to {end} in review {review.id}")
     return overlapping(review.offsets, int(start), int(end))
 
 

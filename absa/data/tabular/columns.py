@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from unicodedata import normalize
 
 from absa.base.errors import AbsaError, suggest
-from absa.data.checks import short, some
+from absa.data.checks import name_a_few, shortened
 
 # A field's own name wins over these. "category" is not an aspect: it is often the product's.
 SYNONYMS: dict[str, tuple[str, ...]] = {
@@ -66,7 +66,7 @@ class Columns:
             found = self._candidates(field, keys)
             flag = _FLAG.format(field=field)
             if len(found) > 1:
-                first, second = (short(header[place].strip()) for place in found[:2])
+                first, second = (shortened(header[place].strip()) for place in found[:2])
                 hint = (
                     "Rename one."
                     if column_key(first) == column_key(second)
@@ -78,7 +78,7 @@ class Columns:
             if found:
                 places[field] = found[0]
             elif field == "text" or self.chosen.get(field):
-                names = some(map(str.strip, header), 20)
+                names = name_a_few(map(str.strip, header), 20)
                 raise AbsaError(
                     f"{where} has no column '{self.chosen.get(field) or field}'. It has: {names}. "
                     f"Name the right one with {flag}, or add a header. Without a header, "

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
-from absa.data.checks import RowError, short
+from absa.data.checks import RowError, shortened
 from absa.data.files import numbered_lines, read_text
 from absa.data.reading import Reader, Reading, TableRow
 from absa.data.tabular.columns import Columns, column_key
@@ -42,7 +42,7 @@ def _row_per_opinion(objects: list[TableRow], reading: Reading) -> list[TableRow
         name = row.fields.get("id", row.fields.get("sent_id", row.number))
         with reading.row(row.place):
             if not _are_objects(opinions):
-                raise RowError(f"expected a list of objects under '{short(key)}'")
+                raise RowError(f"expected a list of objects under '{shortened(key)}'")
             if not opinions:
                 reading.flag("sentences_without_opinion", "they give no example")
             for index, opinion in enumerate(opinions):
@@ -173,7 +173,7 @@ def _without_repeats(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise RowError(f"an object has the key '{short(key)}' twice", "Remove one.")
+        raise RowError(f"an object has the key '{shortened(key)}' twice", "Remove one.")
     return found
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from absa.base.errors import AbsaError
-from absa.data.checks import BadRow, short
+from absa.data.checks import BadRow, shortened
 from absa.data.labels import SENTIMENTS, label_key
 from absa.data.reading import Reading, TableRow
 from absa.data.tabular.columns import Columns, column_key
@@ -110,11 +110,11 @@ def _rows_without_header(
         if column and column not in header:
             raise AbsaError(
                 f"{reading.name} has no header, so its columns are numbered from 1 to "
-                f"{len(header)}. The {field} cannot be in column {short(column)}."
+                f"{len(header)}. The {field} cannot be in column {shortened(column)}."
             )
     places = Columns(numbers).places(header, reading.name)
     read = (
-        f"column {at + 1} is the {field} ('{short(first[at])}')" for field, at in places.items()
+        f"column {at + 1} is the {field} ('{shortened(first[at])}')" for field, at in places.items()
     )
     reading.warn(f"there is no header; {', '.join(read)}")
     rows = _whole_rows(enumerate(grid, start=1), header, reading)
@@ -128,10 +128,11 @@ def _check_is_header(grid: Grid, top: int, name: str, path: str) -> None:
     set_off = is_blank(grid[top - 1]) and not all(map(is_blank, grid[top + 1 : top + 2]))
     if not set_off:
         raise AbsaError(
-            f"{path} has no header in its first row, and row {top + 1}, '{short(name)}', could be "
+            f"{path} has no header in its first row, and row {top + 1}, "
+            f"'{shortened(name)}', could be "
             "a header or a text. Add a first row that names the columns, such as 'text', or give "
             f"--format text to read each line as a text. If row {top + 1} is the header, say so "
-            f"with --column text={short(name)}"
+            f"with --column text={shortened(name)}"
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from absa.data.checks import BadRow, short
+from absa.data.checks import BadRow, shortened
 from absa.data.labels import SENTIMENTS, label_key
 from absa.data.reading import Reading, TableRow
 from absa.data.tabular.grid import QUOTE_HINT
@@ -32,7 +32,9 @@ def check_labels(
     for row in labelled:
         label, cells = row.fields["label"], row.cells
         if 2 * len(uncut) >= len(labelled) and not is_label(label):
-            problem = f"the label is '{short(label.strip())}', as if the text had been cut in two"
+            problem = (
+                f"the label is '{shortened(label.strip())}', as if the text had been cut in two"
+            )
             reading.bad_rows.append(BadRow(row.place, problem, QUOTE_HINT))
         elif not trust_quotes and "\n" in row.fields["text"]:
             lines = [line.split(separator) for line in separator.join(cells).split("\n")]
@@ -56,7 +58,7 @@ def check_unread_cells(rows: Sequence[TableRow], separator: str, reading: Readin
         is_clause = cell[1].islower() and len(cell.split()) > 1
         if is_clause and not row.fields["text"].endswith((".", "!", "?")):
             problem = (
-                f"'{short(cell.strip())}' follows the text, as if the text had been cut in two"
+                f"'{shortened(cell.strip())}' follows the text, as if the text had been cut in two"
             )
             reading.bad_rows.append(BadRow(row.place, problem, _CUT_HINT))
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from absa.data.checks import RowError, check_characters, new_example, short, some
+from absa.data.checks import RowError, check_characters, name_a_few, new_example, shortened
 from absa.data.labels import SENTIMENTS, label_key, mapped_label
 from absa.data.reading import Reading, TableRow
 from absa.data.tabular.columns import column_key
@@ -33,7 +33,7 @@ def note_columns(
         places = {field: place for field, place in places.items() if field not in ("start", "end")}
         rows = [row._replace(fields={field: row.fields[field] for field in places}) for row in rows]
     renamed = [
-        f"the {field} is read from '{short(header[place].strip())}'"
+        f"the {field} is read from '{shortened(header[place].strip())}'"
         for field, place in places.items()
         if column_key(header[place]) != field
     ]
@@ -42,7 +42,7 @@ def note_columns(
     unread = [n.strip() for i, n in enumerate(header) if n.strip() and i not in places.values()]
     # A user who asked for a column to be left unread needs no warning of that.
     if any(chosen.get(column_key(name)) != "" for name in unread):
-        reading.warn(f"not read: {some(unread, 20)}")
+        reading.warn(f"not read: {name_a_few(unread, 20)}")
     return rows
 
 
@@ -114,7 +114,7 @@ def _label(row: TableRow, reading: Reading) -> str:
         return next(iter(labels.values()), "")
     if len(sentiments := SENTIMENTS & labels.keys()) != 1:
         raise RowError(
-            f"it has several labels: {some(labels.values())}",
+            f"it has several labels: {name_a_few(labels.values())}",
             "Keep one, or drop a label everywhere with --label-map LABEL=",
         )
     reading.flag("texts_with_several_labels", "only the sentiment is read")
@@ -132,7 +132,7 @@ def _target(example: Example, row: TableRow, reading: Reading) -> Indices:
     span = span_of(start, end) if start or end else (0, 0)
     if span is None:
         raise RowError(
-            f"the offsets '{short(start)}' and '{short(end)}' are not whole numbers",
+            f"the offsets '{shortened(start)}' and '{shortened(end)}' are not whole numbers",
             "Correct them, or leave them unread with --column start=",
         )
     # An implicit target is written as 0 to 0, or -1 to -1.

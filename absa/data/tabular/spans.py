@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeGuard
 
-from absa.data.checks import RowError, short
+from absa.data.checks import RowError, shortened
 from absa.data.reading import Reading
 from absa.data.words import find_phrase, fold, nearest, overlapping
 from absa.records import Example, Indices, Span
@@ -26,7 +26,7 @@ def quoted_words(
         found = _occurrences(example, phrase)
         if not found:
             raise RowError(
-                f"the {field} {short(phrase)!r} is not in the text",
+                f"the {field} {shortened(phrase)!r} is not in the text",
                 "Copy its words exactly, with | between separate phrases. If that column holds "
                 f"something else, say what, as in --column label={field}, or leave it unread "
                 f"with --column {field}=",
@@ -61,7 +61,7 @@ def words_between(
         return stated
     found = _occurrences(example, quote) if quote else []
     if not found:
-        what = f"{short(quote)!r} is not" if quote else "has no words"
+        what = f"{shortened(quote)!r} is not" if quote else "has no words"
         raise RowError(
             f"the {field} {what} at {start} to {end} in the text",
             "Offsets count characters from 0, and the end is not included.",
@@ -83,7 +83,9 @@ def located_words(example: Example, cell: list[list[str]], field: str, reading: 
     for quote, offsets in zip(*cell, strict=True):
         start, _, end = offsets.partition(":")
         if (span := span_of(start, end)) is None:
-            raise RowError(f"the {field}'s offsets '{short(offsets)}' are not written as START:END")
+            raise RowError(
+                f"the {field}'s offsets '{shortened(offsets)}' are not written as START:END"
+            )
         marked.update(words_between(example, span, quote, field, reading))
     return tuple(sorted(marked))
 
@@ -94,7 +96,7 @@ def occurrence(example: Example, quote: str, ordinal: str) -> Indices:
     start = {str(n): at for n, at in enumerate(starts)}.get(ordinal.removesuffix(".0"))
     if start is None:
         raise RowError(
-            f"the text has no occurrence {short(ordinal)} of {short(quote)!r}",
+            f"the text has no occurrence {shortened(ordinal)} of {shortened(quote)!r}",
             "An ordinal counts from 0. To leave that column unread, give --column ordinal=",
         )
     return overlapping(example.offsets, start, start + len(quote))

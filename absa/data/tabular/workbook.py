@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError, suggest
-from absa.data.checks import BadRow, check_size, short, some
+from absa.data.checks import BadRow, check_size, name_a_few, shortened
 from absa.data.files import read_bytes
 from absa.data.reading import Reader, Reading, ReadOptions
 from absa.data.tabular.columns import Columns
@@ -23,7 +23,7 @@ def _read(path: Path, reading: Reading) -> None:
     sheets, options = _sheets(path), reading.options
     name = _chosen_sheet(sheets, path, options)
     if len(sheets) > 1:
-        reading.notes.append(f"the sheet '{short(name)}' is read")
+        reading.notes.append(f"the sheet '{shortened(name)}' is read")
     grid = sheets[name]
     if grid and not column_numbers(grid, options.columns):
         # A cell cannot shift in a sheet, so what stands beside the table is only a remark.
@@ -47,14 +47,14 @@ def _read(path: Path, reading: Reading) -> None:
 def _chosen_sheet(sheets: dict[str, Grid], path: Path, options: ReadOptions) -> str:
     if options.sheet is not None:
         if options.sheet not in sheets:
-            hint = suggest(options.sheet, map(short, sheets))
+            hint = suggest(options.sheet, map(shortened, sheets))
             raise AbsaError(f"{path} has no sheet '{options.sheet}'. {hint}")
         return options.sheet
     columns = Columns(options.columns)
     tables = [name for name, grid in sheets.items() if find_header(grid, columns)[0]]
     if len(tables) > 1:
         raise AbsaError(
-            f"{path} has texts on several sheets: {some(tables)}. Choose one with --sheet "
+            f"{path} has texts on several sheets: {name_a_few(tables)}. Choose one with --sheet "
             "(`sheet` in Python and params.yaml)."
         )
     filled = [name for name, grid in sheets.items() if not all(map(is_blank, grid))]

@@ -102,7 +102,7 @@ class Checkpoint:
         chosen: Mapping[str, Any],
     ) -> Model:
         """Wrap a classifier on this checkpoint. `neural` is itself, or one that it asks."""
-        can_mask = neural.encoder.can_mask
+        can_mask = neural.example_tokenizer.can_mask
         neural.network.trusted = self.trusted
         source = {"source": self.name, "tokenizer": self.tokenizer.name_or_path or None}
         return Model(
@@ -112,7 +112,7 @@ class Checkpoint:
             "mask" if can_mask else "delete",
             aspects,
             {**source, "revision": self.commit, **chosen},
-            Digest(neural.network, neural.encoder, self.digested_config),
+            Digest(neural.network, neural.example_tokenizer, self.digested_config),
             SourceCheck(partial(_check_logits, self.name, neural, self.tokenizer_options)),
         )
 
@@ -121,7 +121,7 @@ def _check_logits(
     name: str, neural: NeuralClassifier, options: Mapping[str, Any] | None, example: Example
 ) -> None:
     """Refuse a classifier whose own tokenizer and forward pass give other logits than ours."""
-    network, tokenizer = neural.network, neural.encoder
+    network, tokenizer = neural.network, neural.example_tokenizer
     # A language model has no answer of its own for the labels.
     if not (isinstance(network, SequenceClassifier) and isinstance(tokenizer, PublishedTokenizer)):
         return

@@ -31,7 +31,7 @@ EncoderSettings = TypeVar(
 )
 
 
-def placed(settings: EncoderSettings, source: Pretrained) -> EncoderSettings:
+def with_encoder_path(settings: EncoderSettings, source: Pretrained) -> EncoderSettings:
     """Put a local encoder's full path into a job's settings, if an adapter will record it."""
     is_named = settings.training.adapter and source.commit is None
     return settings.model_copy(update={"encoder": str(source.name)}) if is_named else settings  # type: ignore[return-value]

@@ -57,7 +57,7 @@ def save_classifier(
     description = {
         "labels": classifier.labels,
         **settings.model_dump(include={"kind", *LstmShape.model_fields}),
-        "input": classifier.encoder.settings.model_dump(),
+        "input": classifier.example_tokenizer.settings.model_dump(),
         "needs_aspect": classifier.needs_aspect,
     }
     write_json(folder / DESCRIPTION, description)
@@ -85,18 +85,18 @@ def load_model(folder: Path, options: LoadOptions, removal: Removal) -> Model:
     """Load a classifier that was trained here, with the caller's labels and question."""
     stored = load_classifier(folder)
     names = output_names(stored.labels, options.labels, str(folder))
-    inputs = options.inputs(stored.encoder.settings)
+    inputs = options.inputs(stored.example_tokenizer.settings)
     outputs = Outputs(names, options.labels)
     classifier = NeuralClassifier(stored.network, stored.tokenizer, outputs, inputs)
     uses: dict[bool | None, AspectUse] = {True: "required", False: "optional", None: "expected"}
     return Model(
         str(folder),
         classifier,
-        classifier.encoder.can_mask,
+        classifier.example_tokenizer.can_mask,
         removal,
         "no question" if inputs.question is None else uses[stored.needs_aspect],
         {"source": str(folder), "outputs": list(names), "input": inputs.model_dump()},
-        Digest(classifier.network, classifier.encoder),
+        Digest(classifier.network, classifier.example_tokenizer),
     )
 
 

@@ -21,7 +21,7 @@ def embed_phrases(source: Pretrained, phrases: Sequence[str]) -> Floats:
     network = on_device(Transformer(model, nn.Identity(), "mean"))
     inputs = InputSettings(question=None, overlong="cut")
     example_tokenizer = ExampleTokenizer(tokenizer, inputs, network.token_limit(tokenizer))
-    rows = stack([example_tokenizer.slots(_example(phrase)).unmasked() for phrase in phrases])
+    rows = stack([example_tokenizer.tokenize(_example(phrase)).unmasked() for phrase in phrases])
     vectors = np.empty((len(phrases), model.config.hidden_size))
 
     def fill(budget: int) -> None:

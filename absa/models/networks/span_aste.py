@@ -85,7 +85,9 @@ class SpanAste:
         self._network = on_device(Transformer(encoder, self._scorers, "none"))
         self._tokenizer = tokenizer
         inputs = InputSettings(question=None, overlong=overlong)
-        self.encoder = ExampleTokenizer(tokenizer, inputs, self._network.token_limit(tokenizer))
+        self.example_tokenizer = ExampleTokenizer(
+            tokenizer, inputs, self._network.token_limit(tokenizer)
+        )
 
     @classmethod
     def load(cls, folder: Path, overlong: Overlong) -> Self:
@@ -133,7 +135,7 @@ class SpanAste:
         self, sentences: Sequence[Example], budget: int, *, mixed: bool
     ) -> Iterator[dict[int, _Scored]]:
         """Yield each batch's scores by index in `sentences`. A word is the mean of its tokens."""
-        tables = [self.encoder.slots(sentence) for sentence in sentences]
+        tables = [self.example_tokenizer.tokenize(sentence) for sentence in sentences]
         for indices, batch in batches(stack([s.unmasked() for s in tables]), device(), budget):
             part = {}
             with torch.autocast(device().type, torch.bfloat16, enabled=mixed):

@@ -29,7 +29,9 @@ class Tagger:
         self._network = on_device(Transformer(encoder, head, "none"))
         self._tokenizer = tokenizer
         inputs = InputSettings(question=None, overlong=overlong)
-        self.encoder = ExampleTokenizer(tokenizer, inputs, self._network.token_limit(tokenizer))
+        self.example_tokenizer = ExampleTokenizer(
+            tokenizer, inputs, self._network.token_limit(tokenizer)
+        )
 
     @classmethod
     def train(
@@ -45,7 +47,7 @@ class Tagger:
             encoder, tokenizer = encoder_to_train(source, settings)
             head = build_head(Head(), encoder.config.hidden_size, tag_count)
             tagger = cls(encoder, head, tokenizer, settings.overlong)
-            tables = [tagger.encoder.slots(sentence) for sentence in sentences]
+            tables = [tagger.example_tokenizer.tokenize(sentence) for sentence in sentences]
             items = [each.unmasked() for each in tables]
             targets = np.full((len(items), max(item.lengths[0] for item in items)), IGNORED)
             for row, each, word_tags in zip(targets, tables, tags, strict=True):
@@ -63,7 +65,7 @@ class Tagger:
         save_network(self._network, self._tokenizer, folder)
 
     def tag(self, sentences: Sequence[Example]) -> list[list[int]]:
-        tables = [self.encoder.slots(sentence) for sentence in sentences]
+        tables = [self.example_tokenizer.tokenize(sentence) for sentence in sentences]
         rows = stack([each.unmasked() for each in tables])
         tags = [np.zeros(len(sentence.words), dtype=np.int64) for sentence in sentences]
 

@@ -26,7 +26,7 @@ def hide(
     check_unique_ids(examples)
     remainders, tables = [], {}
     for example in examples:
-        left = _without(tokenizer.slots(example), kept[example.id], removal)
+        left = _without(tokenizer.tokenize(example), kept[example.id], removal)
         if words := kept[example.id][: left.words_seen]:
             remainder = replace(
                 example,
@@ -37,8 +37,8 @@ def hide(
             )
             remainders.append(remainder)
             tables[remainder] = left
-    whole = tokenizer.slots
-    tokenizer.slots = lru_cache(lambda each: tables[each] if each in tables else whole(each))
+    whole = tokenizer.tokenize
+    tokenizer.tokenize = lru_cache(lambda each: tables[each] if each in tables else whole(each))
     return remainders
 
 

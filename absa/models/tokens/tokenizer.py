@@ -7,7 +7,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from absa.base.errors import AbsaError
-from absa.data.words import spaced
+from absa.data.words import join_words
 from absa.models.accelerator import NETWORK_LOCK
 from absa.models.classifier import ModelError
 from absa.models.tokens.question import ask
@@ -31,23 +31,23 @@ class ExampleTokenizer:
         self.limit = settings.max_tokens or limit
         self._source = tokenizer
         self._copy_tokenizer()
-        self.slots = lru_cache(maxsize=_CACHED)(self._tokenize)
+        self.tokenize = lru_cache(maxsize=_CACHED)(self._tokenize)
 
     def __getstate__(self) -> dict[str, Any]:
         # Neither a cache nor this switch of a tokenizer survives pickling.
-        return vars(self) | {"slots": None, "special": self._tokenizer.encode_special_tokens}
+        return vars(self) | {"tokenize": None, "special": self._tokenizer.encode_special_tokens}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state["_tokenizer"].encode_special_tokens = state.pop("special")
         vars(self).update(state)
-        self.slots = lru_cache(maxsize=_CACHED)(self._tokenize)
+        self.tokenize = lru_cache(maxsize=_CACHED)(self._tokenize)
 
     def follow_tokenizer(self) -> None:
         """Copy the tokenizer again if its owner has changed it, such as by adding tokens."""
         with NETWORK_LOCK:
             if self._copied != _mutable_state(self._source):
                 self._copy_tokenizer()
-                self.slots.cache_clear()
+                self.tokenize.cache_clear()
 
     def _copy_tokenizer(self) -> None:
         tokenizer = self._source
@@ -89,7 +89,11 @@ class ExampleTokenizer:
         return lay_out(frame, body, self._mask_id, self._unknown_id)
 
     def _text(self, example: Example) -> tuple[str, Sequence[Span]]:
-        return spaced(example.words) if self.settings.pre_split else (example.text, example.offsets)
+        return (
+            join_words(example.words)
+            if self.settings.pre_split
+            else (example.text, example.offsets)
+        )
 
     def _allow_cut(self, example: Example, fitting: int) -> None:
         if not fitting:

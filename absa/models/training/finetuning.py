@@ -76,7 +76,7 @@ def finetune(
 
     with seeded(seed):
         classifier = untrained(source, settings, labels, train)
-        tables = [classifier.encoder.slots(example) for example in train]
+        tables = [classifier.example_tokenizer.tokenize(example) for example in train]
         dev_masks = [*map(mask_of, dev)]
         history = fit(
             classifier.network,

@@ -5,7 +5,7 @@ from itertools import product
 
 from absa.auditing.findings import Findings
 from absa.base.storage import read_record
-from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, listed
+from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, join_with_and
 from absa.rationales.ranking import Ranked
 from absa.report.explanation import explanation_of
 from absa.report.findings import StudyResults
@@ -137,7 +137,9 @@ def _conditions(results: StudyResults, subject: str, start: str) -> Iterator[str
         for gap in results.select(f"{subject} gaps"):
             if gap.name.rpartition("/")[2].startswith(f"{action}-"):
                 by_verdict.setdefault(gap.verdict.partition(" than ")[0], []).append(gap.name)
-        parts = [f"{_OUTCOMES[each]}: {listed(by_verdict[each])}." for each in sorted(by_verdict)]
+        parts = [
+            f"{_OUTCOMES[each]}: {join_with_and(by_verdict[each])}." for each in sorted(by_verdict)
+        ]
         if parts:
             yield " ".join([f"{start} {words}.", *parts])
 
@@ -152,7 +154,7 @@ def _evaluator(results: StudyResults) -> Iterator[str]:
         ]
         yield (
             f"The evaluator is {beside['mean_gap']:.1f} points from retraining on average, and "
-            f"clearly apart on {listed(apart) if apart else 'no condition'}."
+            f"clearly apart on {join_with_and(apart) if apart else 'no condition'}."
         )
 
 

@@ -11,7 +11,7 @@ from absa.base.terminal import say
 from absa.evaluation.agreement import Agreement, length_histogram, span_shares, word_buckets
 from absa.evaluation.case import Context
 from absa.evaluation.compare import compare
-from absa.evaluation.frame import Probed, choice_rows, long_frame
+from absa.evaluation.frame import ProbedText, choice_rows, long_frame
 from absa.evaluation.measures.plausibility import WEIGHTED_F
 from absa.evaluation.statistics import over_runs
 from absa.records import Example, Indices
@@ -108,7 +108,7 @@ def _compare(
 
 
 def _weighted_f(
-    by_seed: Mapping[int, Sequence[Probed]], context: Context, settings: RationaleSettings
+    by_seed: Mapping[int, Sequence[ProbedText]], context: Context, settings: RationaleSettings
 ) -> tuple[dict[str, Any], list[list[float]]]:
     """Return weighted F at the study's length, the best one and the oracle's, and the curves."""
     runs = {seed: agreement_of(texts, context) for seed, texts in by_seed.items()}
@@ -132,13 +132,13 @@ def _weighted_f(
     return figures, curves.round(2).tolist()
 
 
-def agreement_of(texts: Sequence[Probed], context: Context) -> Agreement:
+def agreement_of(texts: Sequence[ProbedText], context: Context) -> Agreement:
     examples = [text.ranked.example for text in texts]
     return Agreement(examples, [text.ranked.order for text in texts], context.function_words)
 
 
 def hindsight_choices(
-    texts: Sequence[Probed], agreement: Agreement, best_length: float
+    texts: Sequence[ProbedText], agreement: Agreement, best_length: float
 ) -> dict[str, list[Indices]]:
     """Return the two choices of rationales whose lengths come from the human rationales."""
     sizes = zip(texts, agreement.oracle_sizes(), strict=True)
@@ -149,7 +149,7 @@ def hindsight_choices(
 
 
 def _chosen(
-    by_seed: Mapping[int, Sequence[Probed]], length: float
+    by_seed: Mapping[int, Sequence[ProbedText]], length: float
 ) -> list[tuple[Example, Indices]]:
     rankings = (text.ranked for texts in by_seed.values() for text in texts)
     return [(ranked.example, ranked.at_length(length)) for ranked in rankings]

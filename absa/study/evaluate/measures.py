@@ -11,7 +11,7 @@ from pandas import DataFrame
 from absa.base.storage import read_records
 from absa.evaluation.case import Context, Measure
 from absa.evaluation.compare import IntervalEstimate
-from absa.evaluation.frame import Probed, method_values
+from absa.evaluation.frame import ProbedText, method_values
 from absa.evaluation.limits import limit_finder
 from absa.evaluation.measures.table import measures_named
 from absa.evaluation.statistics import rank_correlation
@@ -74,7 +74,7 @@ def read_seeds(
     set_name: str,
     examples: Sequence[Example],
     rationale: RationaleSettings,
-) -> dict[int, list[Probed]]:
+) -> dict[int, list[ProbedText]]:
     """Read a method's scores and probes for some examples of a set, by seed."""
     by_seed = {}
     for seed in seeds:
@@ -83,7 +83,7 @@ def read_seeds(
         file = layout.probes_file(*names)
         probes = {probe.id: probe for probe in read_records(file, Probe)} if file.exists() else {}
         by_seed[seed] = [
-            Probed(Ranked(example, scores[example.id], rationale), probes.get(example.id))
+            ProbedText(Ranked(example, scores[example.id], rationale), probes.get(example.id))
             for example in examples
         ]
     return by_seed

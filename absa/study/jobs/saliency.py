@@ -56,7 +56,7 @@ def explain_remainder(
     assert isinstance(classifier, NeuralClassifier)
     kept = {row.id: row.kept for row in read_records(masks, KeptWords)}
     seen = {example.id: len(classifier.words_seen(example)) for example in examples}
-    left = hide(classifier.encoder, examples, kept, removal)
+    left = hide(classifier.example_tokenizer, examples, kept, removal)
     records = []
     # The checks of `search` are about a whole text, and would not be kept.
     unchecked = SaliencySettings(**merged(settings, {"search": {"check": False}}))

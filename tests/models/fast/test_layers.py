@@ -16,7 +16,7 @@ EXAMPLES = [example(text, aspect="price") for text in [*TEXTS, "Hm"]]
 
 
 def one_batch(classifier):
-    rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
+    rows = stack([classifier.example_tokenizer.tokenize(each).unmasked() for each in EXAMPLES])
     [(_, batch)] = batches(rows, classifier.device, classifier.token_budget)
     return batch
 

@@ -12,7 +12,7 @@ from transformers import AutoModel
 
 import absa
 from absa.models.classifier import accuracy, predict
-from absa.models.loading.encoder import encoder_to_train, placed
+from absa.models.loading.encoder import encoder_to_train, with_encoder_path
 from absa.models.loading.folder import save_classifier
 from absa.models.loading.pretrained import load_encoder, resolve
 from absa.models.networks.network import build_head
@@ -29,7 +29,7 @@ RECIPE = {"adapter": {"rank": 4}, "epochs": 3, "batch_size": 8, "learning_rate":
 def trained(encoder, folder, count=120, **recipe):
     source = resolve(encoder)
     given = {"encoder": encoder, "layers": 1, "head": {"pooling": "mean"}}
-    settings = placed(TransformerSettings(**given, training=RECIPE | recipe), source)
+    settings = with_encoder_path(TransformerSettings(**given, training=RECIPE | recipe), source)
     classifier, _ = finetune(source, settings, LABELS, planted(count, 0), (), seed=0)
     save_classifier(classifier, settings, folder)
     return classifier

@@ -91,11 +91,11 @@ def test_the_prompt_is_never_hidden_or_cut(parts, side, limit, seed):
     WORDS.truncation_side = side
     opinion = example(" ".join(parts), aspect="tea")
     prompt = Prompt('A "{text}" {aspect}:', WORDS, chat=False, continued=True)
-    slots = PromptTokenizer(prompt, limit).slots(opinion)
+    table = PromptTokenizer(prompt, limit).tokenize(opinion)
     masks = np.random.default_rng(seed).random((8, len(opinion.words))) < 0.6
-    rows = slots.rows(masks, "delete")
+    rows = table.rows(masks, "delete")
     assert rows.lengths.max() <= limit
-    assert (slots.seen.stop == len(opinion.words)) if side == "left" else (slots.seen.start == 0)
+    assert (table.seen.stop == len(opinion.words)) if side == "left" else (table.seen.start == 0)
     for ids, length, mask in zip(rows.ids, rows.lengths, masks, strict=True):
         text = spelt(ids[:length])
         assert text.startswith('A "')

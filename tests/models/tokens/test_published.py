@@ -44,20 +44,20 @@ def test_the_unmasked_row_is_the_tokenizers_and_no_mask_outgrows_it(
 ):
     words, opinion = small.tokenizer(kind, **options), example(text, aspect=aspect)
     inputs = AS_PUBLISHED.model_copy(update={"question_first": question_first})
-    slots = PublishedTokenizer(words, inputs, words.model_max_length).slots(opinion)
+    table = PublishedTokenizer(words, inputs, words.model_max_length).tokenize(opinion)
     parts = (aspect, text) if aspect and question_first else (text, aspect)
     expected = words(*parts, truncation=True, return_token_type_ids=True)
-    assert slots.unmasked().ids[0].tolist() == expected.input_ids
-    assert slots.unmasked().segments[0].tolist() == expected.token_type_ids
+    assert table.unmasked().ids[0].tolist() == expected.input_ids
+    assert table.unmasked().segments[0].tolist() == expected.token_type_ids
 
     masks = np.random.default_rng(0).random((20, len(opinion.words))) < 0.7
-    unseen_kept = masks | ~np.isin(range(len(opinion.words)), slots.seen)
+    unseen_kept = masks | ~np.isin(range(len(opinion.words)), table.seen)
     for removal in ("mask", "delete"):
-        rows = slots.rows(masks, removal)
+        rows = table.rows(masks, removal)
         assert rows.lengths.max() <= words.model_max_length
         assert (rows.ids[:, 0] == words.cls_token_id).all()
         assert (rows.ids[range(20), rows.lengths - 1] == words.eos_token_id).all()
-        np.testing.assert_array_equal(slots.rows(unseen_kept, removal).ids, rows.ids)
+        np.testing.assert_array_equal(table.rows(unseen_kept, removal).ids, rows.ids)
 
 
 @pytest.mark.parametrize(
@@ -69,13 +69,15 @@ def test_the_unmasked_row_is_the_tokenizers_and_no_mask_outgrows_it(
 )
 def test_a_word_that_is_cut_in_two_is_seen(side, seen, hidden, scores):
     words = small.tokenizer(truncation_side=side)
-    slots = PublishedTokenizer(words, AS_PUBLISHED, 5).slots(example("tea unaffordable soup"))
-    assert slots.seen == seen
-    row = slots.rows(np.array([[True, False, True]]), "mask").ids[0]
+    table = PublishedTokenizer(words, AS_PUBLISHED, 5).tokenize(example("tea unaffordable soup"))
+    assert table.seen == seen
+    row = table.rows(np.array([[True, False, True]]), "mask").ids[0]
     assert " ".join(words.convert_ids_to_tokens(row.tolist())) == hidden
-    assert slots.word_scores(np.arange(5.0), "sum").tolist() == scores
+    assert table.word_scores(np.arange(5.0), "sum").tolist() == scores
 
 
 def test_a_text_of_which_nothing_fits_is_the_models_failure():
     with pytest.raises(ModelError, match="tea: "):
-        PublishedTokenizer(small.tokenizer(), AS_PUBLISHED, 3).slots(example("tea", aspect="tea"))
+        PublishedTokenizer(small.tokenizer(), AS_PUBLISHED, 3).tokenize(
+            example("tea", aspect="tea")
+        )

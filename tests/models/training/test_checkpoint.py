@@ -12,7 +12,7 @@ RECIPE = Recipe(epochs=4, batch_size=4, learning_rate=1e-2, freeze_word_embeddin
 def train(folder, scores):
     """Stops, as at Ctrl-C, when the dev scores run out."""
     classifier, scores = own_classifier(), list(scores)
-    items = [classifier.encoder.slots(each).unmasked() for each in planted(12, 0)]
+    items = [classifier.example_tokenizer.tokenize(each).unmasked() for each in planted(12, 0)]
 
     def dev_score():
         if not scores:

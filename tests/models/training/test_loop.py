@@ -72,7 +72,7 @@ def test_ids_may_repeat_unless_masks_are_looked_up_by_them(train, small_encoder)
 
 def scripted(scores, **recipe):
     classifier = own_classifier()
-    items = [classifier.encoder.slots(each).unmasked() for each in EXAMPLES]
+    items = [classifier.example_tokenizer.tokenize(each).unmasked() for each in EXAMPLES]
     weight, seen = classifier.network.head[-1].weight, []
 
     def dev_score():
@@ -96,7 +96,7 @@ def test_the_first_best_epoch_is_kept_and_patience_stops_early():
 def test_a_batch_taken_in_parts_has_the_same_gradient():
     classifier = own_classifier()
     network = classifier.network.requires_grad_()
-    rows = stack([classifier.encoder.slots(each).unmasked() for each in EXAMPLES])
+    rows = stack([classifier.example_tokenizer.tokenize(each).unmasked() for each in EXAMPLES])
     gradients = []
     for budget in (2048, 9):
         training.set_gradient(network, rows, np.arange(len(EXAMPLES)) % 3, budget, mixed=False)
@@ -126,6 +126,6 @@ def test_a_wrong_encoder_gets_a_message(small_encoder, tmp_path):
 def test_a_training_that_diverges_names_no_setting_that_its_caller_may_lack():
     classifier = own_classifier()
     classifier.network.head[-1].bias.fill_(torch.nan)
-    rows = classifier.encoder.slots(EXAMPLES[0]).unmasked()
+    rows = classifier.example_tokenizer.tokenize(EXAMPLES[0]).unmasked()
     with pytest.raises(AbsaError, match=r"diverged.*The learning rate.*damaged"):
         fit(classifier.network, lambda _: rows, np.zeros(1, int), Recipe(), 0)

@@ -1,6 +1,7 @@
 """The records that every layer shares. A word is named by its index in `Example.words`."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
@@ -59,9 +60,33 @@ class Example:
         return frozenset(index for rationale in self.rationales for index in rationale)
 
     @property
+    def mention(self) -> Indices:
+        """The words that spell the aspect: the target if it does, or else each place that does."""
+        if self.aspect and self.target:
+            start, end = self.offsets[self.target[0]][0], self.offsets[self.target[-1]][1]
+            if self.aspect.casefold() in self.text[start:end].casefold():
+                return self.target
+        return self._aspect_in_text()
+
+    def _aspect_in_text(self) -> Indices:
+        if not self.aspect:
+            return ()
+        starting = {start: word for word, (start, _) in enumerate(self.offsets)}
+        ending = {end: word for word, (_, end) in enumerate(self.offsets)}
+        words: list[int] = []
+        for match in re.finditer(re.escape(self.aspect), self.text, re.IGNORECASE):
+            if match.start() in starting and match.end() in ending:
+                words += range(starting[match.start()], ending[match.end()] + 1)
+        return tuple(words)
+
+    @property
     def content(self) -> str:
         """All that a model is told of it, as a key. Unlike an id, it tells examples apart."""
-        return json.dumps([self.text, self.offsets, self.aspect, self.domain])
+        told = [self.text, self.offsets, self.aspect, self.domain]
+        # A target adds something only where it picks one of the aspect's mentions.
+        if self.target and self.mention != self._aspect_in_text():
+            told.append(self.mention)
+        return json.dumps(told)
 
     def first_words(self, count: int) -> Self:
         """A copy that has only the first `count` words."""

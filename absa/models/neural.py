@@ -96,7 +96,8 @@ class NeuralClassifier:
         self.outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
         self.labels = self.outputs.labels
         if isinstance(inputs, InputSettings):
-            inputs = ExampleTokenizer(tokenizer, inputs, network.token_limit(tokenizer))
+            limit, marks = network.token_limit(tokenizer), network.pooling == "aspect"
+            inputs = ExampleTokenizer(tokenizer, inputs, limit, marks_aspect=marks)
         self.example_tokenizer = inputs
         # Whether every example that it was trained on had one. None if that is not known.
         self.needs_aspect = needs_aspect

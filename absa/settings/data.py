@@ -45,6 +45,8 @@ class Source(Section):
     columns: dict[str, Label] = {}
     label_map: dict[Label, Label] = {}
     rationales: list[FileName] = []
+    # Keeps of each text only the passage that holds the opinion.
+    passages: bool = False
 
 
 class Dataset(Section):
@@ -64,6 +66,8 @@ class DataSettings(Section):
     fitting_limit: Count = 1000
     require_rationales: bool = False
     overlap: Literal["remove", "keep"] = "remove"
+    # No sentence of these is trained on, though nothing is evaluated on them.
+    held_out: Dataset | None = None
     function_word_treebanks: list[FileName] = []
 
     @model_validator(mode="after")

@@ -70,11 +70,20 @@ class Recipe(Section):
         return {"learning_rate": _ADAPTER_RATE} | given if has_adapter else given
 
 
+class ClassifierRecipe(Recipe):
+    """A recipe with two more settings, which keep a classifier from ignoring the aspect."""
+
+    # The share of the items that get a short sentence about another aspect put beside them.
+    join: Annotated[float, Field(ge=0, le=1)] = 0.0
+    # A label's loss is weighted by its count to the power of minus this.
+    weigh: Annotated[float, Field(ge=0, le=1)] = 0.0
+
+
 class Head(Section):
     """Dropout, then for each hidden size a linear layer, tanh and dropout, then the output."""
 
-    # Which states it reads: the first token's, or the mean over all tokens.
-    pooling: Literal["first", "mean"] = "first"
+    # Which states it reads: the first token's, or the mean over all tokens or over the aspect's.
+    pooling: Literal["first", "mean", "aspect"] = "first"
     hidden: list[Count] = []
     dropout: list[Share] = [0.1]
 
@@ -105,7 +114,13 @@ class TransformerSettings(Section):
     layers: Count | None = None
     input: InputSettings = InputSettings()
     head: Head = Head()
-    training: Recipe = Recipe()
+    training: ClassifierRecipe = ClassifierRecipe()
+
+    @model_validator(mode="after")
+    def _can_mark_the_aspect(self) -> Self:
+        if self.head.pooling == "aspect" and not self.input.segment_ids:
+            raise ValueError("`head.pooling: aspect` marks the aspect by input.segment_ids")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -149,7 +164,7 @@ class LstmShape(Section):
 class LstmSettings(LstmShape):
     kind: Literal["lstm"]
     input: InputSettings = InputSettings()
-    training: Recipe = Recipe()
+    training: ClassifierRecipe = ClassifierRecipe()
 
     @model_validator(mode="after")
     def _reads_words(self) -> Self:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -12,6 +13,7 @@ from absa.base.terminal import say
 from absa.data.downloads import public_file
 from absa.data.function_words import closed_class_words, treebank_words
 from absa.data.labels import label_key
+from absa.data.passages import opinion_passages
 from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
 from absa.data.splits import dev_ids, sample
@@ -84,11 +86,16 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
         file = source.file.removeprefix(PUBLIC)
         if file in prepared.sources:
             raise AbsaError(f"the set '{name}' lists {source.file} twice.")
-        options = ReadOptions(**source.model_dump(exclude={"file", "rationales", "aspect"}))
+        options = ReadOptions(
+            **source.model_dump(exclude={"file", "rationales", "aspect", "passages"})
+        )
         reading = read_file(locate(source.file), options, [locate(r) for r in source.rationales])
         for warning in reading.warnings:
             say(f"{source.file}: {warning}.")
         prepared.sources[file] = dict(sorted(reading.counts.items()))
+        examples = opinion_passages(reading.examples) if source.passages else reading.examples
+        if merged := len(reading.examples) - len(examples):
+            prepared.left_out["same_passage"] += merged
         prepared.examples += [
             replace(
                 e,
@@ -97,7 +104,7 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
                 original=e.original and f"{name}/{file}/{e.original}",
                 aspect=e.aspect or source.aspect,
             )
-            for e in reading.examples
+            for e in examples
         ]
     return prepared
 
@@ -117,6 +124,9 @@ def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
             prepared.leave_out("no_rationale", lambda example: not example.rationales)
         if name == TRAIN:
             _handle_overlap(prepared, sets.values(), remove=data.overlap == "remove")
+            if data.held_out:
+                reserved = by_text(read_dataset("held_out", data.held_out).examples)
+                prepared.leave_out("held_out", partial(_is_among, reserved))
         prepared.limit(name, dataset)
         sets[name] = prepared
     return {TRAIN: sets.pop(TRAIN), **sets}
@@ -170,6 +180,10 @@ def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, Prepar
                 f"'{condition}' needs a rationale for every example, and {len(missing)} have none, "
                 f"such as {missing[0]}. Set data.require_rationales: true to leave them out."
             )
+
+
+def _is_among(sentences: Collection[str], example: Example) -> bool:
+    return text_key(example.text) in sentences
 
 
 def _spelt_as(examples: Iterable[Example], labels: Iterable[str]) -> list[Example]:

@@ -26,6 +26,7 @@ from absa.models.networks.internals import (
 )
 from absa.models.networks.network import HeadPooling, Network
 from absa.models.tokens.batching import Batch
+from absa.models.tokens.table import ASPECT_SEGMENT
 
 NO_LIMIT = 2**31
 
@@ -138,10 +139,18 @@ class HuggingFaceNetwork(Network):
         """Turn the last layer's states into logits."""
         if self.pooling == "first":
             states = states[:, 0]
-        elif self.pooling == "mean":
-            states = (states * batch.real[..., None]).sum(dim=1) / batch.real.sum(1, keepdim=True)
+        elif self.pooling != "none":
+            states = self._mean_of_read(states, batch)
         logits: Tensor = self.head(states)
         return logits
+
+    def _mean_of_read(self, by_position: Tensor, batch: Batch) -> Tensor:
+        """Average over the aspect's positions if the head reads those and a row has any, or all."""
+        read = batch.real
+        if self.pooling == "aspect":
+            marked = batch.real & (batch.segments == ASPECT_SEGMENT)
+            read = torch.where(marked.any(dim=1, keepdim=True), marked, batch.real)
+        return (by_position * read[..., None]).sum(dim=1) / read.sum(dim=1, keepdim=True)
 
     def _positions(self) -> int:
         config = self.config.get_text_config()

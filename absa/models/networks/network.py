@@ -12,8 +12,9 @@ from absa.models.networks.internals import drop_recording_hooks
 from absa.models.tokens.batching import Batch
 from absa.settings.models import Head
 
-# What the head reads: the first state, their mean, their attention-weighted sum, or each one.
-HeadPooling = Literal["first", "mean", "attention", "none"]
+# What the head reads: the first state, the mean of all or of the aspect's, their
+# attention-weighted sum, or each one.
+HeadPooling = Literal["first", "mean", "aspect", "attention", "none"]
 
 
 class Network(nn.Module, ABC):

@@ -36,4 +36,4 @@ class Transformer(HuggingFaceNetwork):
 
     def _attention(self, batch: Batch, embedded: Tensor | None) -> Tensor:
         weights = last_attention(self._run(batch, None, output_attentions=True), batch.ids.shape[1])
-        return weights[:, 0] if self.pooling == "first" else weights.mean(dim=1)
+        return weights[:, 0] if self.pooling == "first" else self._mean_of_read(weights, batch)

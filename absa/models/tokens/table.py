@@ -6,14 +6,17 @@ decides which of them show. A cluster is a word, or adjacent words that share a 
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from absa.records import Floats, Ints, Mask, Span
 from absa.settings.models import Removal
+
+# Where the aspect is marked, its tokens have this segment id, and all others have 0.
+ASPECT_SEGMENT = 1
 
 
 class Role(IntEnum):
@@ -84,6 +87,11 @@ class TokenTable:
         columns = np.nonzero(shown)[1]
         ids[filled], segments[filled] = self.ids[columns], self.segments[columns]
         return Rows(ids, segments, lengths)
+
+    def marking(self, words: Sequence[int]) -> Self:
+        """Return a table in which these words are marked, however they are spelt or masked."""
+        own = np.isin(self.roles, (Role.PIECE, Role.ALONE, Role.MASK)) & np.isin(self.words, words)
+        return replace(self, segments=np.where(own, ASPECT_SEGMENT, self.segments))
 
     def unmasked(self) -> Rows:
         return self.rows(np.ones((1, self.seen.stop), dtype=bool), "delete")

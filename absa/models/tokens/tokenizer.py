@@ -11,7 +11,15 @@ from absa.data.words import join_words
 from absa.models.accelerator import NETWORK_LOCK
 from absa.models.classifier import ModelError
 from absa.models.tokens.question import ask
-from absa.models.tokens.table import Cluster, Frame, Token, TokenTable, clusters, lay_out
+from absa.models.tokens.table import (
+    ASPECT_SEGMENT,
+    Cluster,
+    Frame,
+    Token,
+    TokenTable,
+    clusters,
+    lay_out,
+)
 from absa.records import Example, Span
 from absa.settings.models import InputSettings
 
@@ -22,13 +30,17 @@ class ExampleTokenizer:
     """Tokenises examples for a model that is trained here, each of them only once.
 
     Text that looks like a special token stays text, and a long text keeps its first whole words.
+    With `marks_aspect`, the question and the aspect's mention in the text share a segment id.
     """
 
-    def __init__(self, tokenizer: Any, settings: InputSettings, limit: int) -> None:
+    def __init__(
+        self, tokenizer: Any, settings: InputSettings, limit: int, *, marks_aspect: bool = False
+    ) -> None:
         if settings.max_tokens is not None and settings.max_tokens > limit:
             raise AbsaError(f"max_tokens is {settings.max_tokens}, but the encoder takes {limit}.")
         self.settings = settings
         self.limit = settings.max_tokens or limit
+        self._marks_aspect = marks_aspect
         self._source = tokenizer
         self._copy_tokenizer()
         self.tokenize = lru_cache(maxsize=_CACHED)(self._tokenize)
@@ -77,7 +89,8 @@ class ExampleTokenizer:
 
     def _tokenize(self, example: Example) -> TokenTable:
         text, offsets = self._text(example)
-        frame = self._frame(ask(self.settings.question, example))
+        question = ask(self.settings.question, example)
+        frame = self._frame(question)
         room = self.limit - len(frame.before) - len(frame.after)
         body: list[Cluster] = []
         for cluster in clusters(self._tokens(text), offsets, partial(self._alone, text)):
@@ -86,7 +99,8 @@ class ExampleTokenizer:
                 self._allow_cut(example, min(cluster.alone))
                 break
             body.append(cluster)
-        return lay_out(frame, body, self._mask_id, self._unknown_id)
+        table = lay_out(frame, body, self._mask_id, self._unknown_id)
+        return table.marking(example.mention) if self._marks_aspect and question else table
 
     def _text(self, example: Example) -> tuple[str, Sequence[Span]]:
         return (
@@ -116,12 +130,15 @@ class ExampleTokenizer:
         encoded = self._tokenizer.encode(parts[0], parts[1] if len(parts) > 1 else None)
         ids, owners, spans = encoded.ids, encoded.sequence_ids, encoded.offsets
         inside = [at for at, part in enumerate(owners) if part == own]
+        segments = encoded.type_ids
+        if self._marks_aspect:
+            segments = [0 if part in (own, None) else ASPECT_SEGMENT for part in owners]
         pairs = [
             (
                 self._unknown_id if part is not None and token in self._control_ids else token,
                 segment if self.settings.segment_ids else 0,
             )
-            for token, segment, part in zip(ids, encoded.type_ids, owners, strict=True)
+            for token, segment, part in zip(ids, segments, owners, strict=True)
         ]
         if not inside:
             return Frame(pairs, ()), []

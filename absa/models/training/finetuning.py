@@ -15,8 +15,10 @@ from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.question import ask
+from absa.models.tokens.table import Rows
+from absa.models.training.joining import Joiner, joined
 from absa.models.training.loop import History, fit, seeded
-from absa.records import Example, Mask
+from absa.records import Example, Floats, Ints, Mask
 from absa.settings.models import Removal, TrainableSettings
 
 # The share of the items that random masking leaves as they are.
@@ -76,18 +78,40 @@ def finetune(
 
     with seeded(seed):
         classifier = untrained(source, settings, labels, train)
-        tables = [classifier.example_tokenizer.tokenize(example) for example in train]
+        tokenizer = classifier.example_tokenizer
+        tables = [tokenizer.tokenize(example) for example in train]
+        joiner = Joiner(train, settings.training.join, tokenizer)
+
+        def rows_of(item: int) -> Rows:
+            example, table, mask = train[item], tables[item], mask_of(train[item])
+            if parts := joiner.draw(example):
+                table = tokenizer.tokenize(joined(parts, example))
+                mask = np.concatenate(
+                    [mask if part is example else mask_of(part) for part in parts]
+                )
+            return table.rows(mask[None], removal)
+
+        targets = np.array([labels.index(example.label) for example in train])
         dev_masks = [*map(mask_of, dev)]
         history = fit(
             classifier.network,
-            lambda item: tables[item].rows(mask_of(train[item])[None], removal),
-            np.array([labels.index(example.label) for example in train]),
+            rows_of,
+            targets,
             settings.training,
             seed,
             (lambda: accuracy(dev, predict(classifier, dev, dev_masks, removal))) if dev else None,
             checkpoints,
+            label_weights(targets, len(labels), settings.training.weigh),
         )
     return classifier, history
+
+
+def label_weights(targets: Ints, label_count: int, power: float) -> Floats | None:
+    """Weigh each label by its count to the power `-power`, so that an item's mean weight is 1."""
+    if not power:
+        return None
+    weights = np.bincount(targets, minlength=label_count).clip(min=1) ** -power
+    return np.asarray(weights / weights[targets].mean())
 
 
 def random_mask(example: Example) -> Mask:

@@ -29,7 +29,7 @@ from absa.models.networks.network import Network
 from absa.models.tokens.batching import batches, stack
 from absa.models.tokens.table import Rows
 from absa.models.training.checkpoint import TrainingState
-from absa.records import Ints
+from absa.records import Floats, Ints
 from absa.settings.models import Recipe
 
 IGNORED = -100
@@ -72,12 +72,13 @@ def fit(
     seed: int,
     dev_score: Callable[[], float] | None = None,
     checkpoints: Path | None = None,
+    label_weights: Floats | None = None,
 ) -> History:
     """Train on `targets`: a label for each item, or a row of tags padded with IGNORED."""
 
     def loss(chosen: Ints, budget: int, *, mixed: bool) -> None:
         rows = stack([rows_of(i) for i in chosen])
-        set_gradient(network, rows, targets[chosen], budget, mixed=mixed)
+        set_gradient(network, rows, targets[chosen], budget, label_weights, mixed=mixed)
 
     return train_network(network, len(targets), loss, recipe, seed, dev_score, checkpoints)
 
@@ -175,18 +176,29 @@ class _Stepper:
         progress.report((step + 1) / steps)
 
 
-def set_gradient(network: Network, rows: Rows, targets: Ints, budget: int, *, mixed: bool) -> None:
+def set_gradient(
+    network: Network,
+    rows: Rows,
+    targets: Ints,
+    budget: int,
+    label_weights: Floats | None = None,
+    *,
+    mixed: bool,
+) -> None:
     """Set the gradient of a batch's mean loss, taken in as many parts as its tokens need."""
     network.zero_grad()
     on = next(network.parameters()).device
     counted = max(int((targets != IGNORED).sum()), 1)
+    weight = None if label_weights is None else torch.from_numpy(label_weights).float().to(on)
     for indices, batch in batches(rows, on, budget):
         with torch.autocast(on.type, torch.bfloat16, enabled=mixed):
             logits = network(batch).float()
         wanted = torch.from_numpy(targets[indices]).to(on)
         if network.pooling == "none":
             logits, wanted = logits.flatten(0, 1), wanted[:, : logits.shape[1]].flatten()
-        loss = functional.cross_entropy(logits, wanted, ignore_index=IGNORED, reduction="sum")
+        loss = functional.cross_entropy(
+            logits, wanted, weight, ignore_index=IGNORED, reduction="sum"
+        )
         add_gradient(loss / counted)
 
 

@@ -179,7 +179,7 @@ stages:
       data/prepared, out/saliency, out/aggregated, out/evaluation, metrics/data.json,
       metrics/classifiers.json, metrics/roar.json, metrics/controls.json, metrics/evaluator.json, metrics/agreement.json,
       metrics/measures.json, metrics/selectors.json, metrics/extractors.json, metrics/words.json,
-      out/audits, "${code}/absa/report", *auditing,
+      out/audits, "${code}/absa/report", "${code}/absa/results/explanation.py", *auditing,
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation,
       *layout, *params, *plan, *requirements, *steps, *stage, "${code}/stages/report.py", "${code}/absa/study/evaluate"]
     outs:

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from absa.evaluation.case import Case
     from absa.models.model import Model
     from absa.records import Example
-    from absa.report.explanation import Explanation
     from absa.results.audit import Audit
     from absa.results.evaluation import Evaluation
+    from absa.results.explanation import Explanation
     from absa.results.explanations import Explanations
 
 __all__ = [
@@ -47,7 +47,7 @@ _HOMES = {
     "Case": "evaluation.case",
     "Evaluation": "results.evaluation",
     "Example": "records",
-    "Explanation": "report.explanation",
+    "Explanation": "results.explanation",
     "Explanations": "results.explanations",
     "Model": "models.model",
 }

@@ -23,9 +23,9 @@ from absa.evaluation.limits import limit_finder
 from absa.evaluation.verdicts import Score, judge
 from absa.rationales.selector import SelectorSettings
 from absa.records import Example
-from absa.report.explanation import explanation_of
 from absa.report.tables.scores import MeasureInfo
 from absa.results.evaluation import Evaluation
+from absa.results.explanation import explanation_of
 from absa.saliency.functions import given_scores
 from absa.saliency.methods import METHODS
 from absa.settings.names import CONTROL, with_controls

@@ -11,7 +11,7 @@ from absa.api.request import Named, request_of, selector_of
 from absa.api.run import Results, Run
 from absa.data.inputs import OneOrEach, as_examples, with_labels_if_known
 from absa.records import Example
-from absa.report.explanation import Explanation, explanation_of
+from absa.results.explanation import Explanation, explanation_of
 from absa.results.explanations import Explanations
 from absa.settings.section import validated_arguments
 

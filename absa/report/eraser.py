@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from absa.rationales.ranking import scores_that_follow
 from absa.rationales.spans import spans
-from absa.report.explanation import Explanation
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 JsonLine = dict[str, Any]
 WHOLE = "test"
@@ -19,13 +21,13 @@ class Split(NamedTuple):
     results: list[JsonLine]
 
 
-def documents(explanations: Sequence[Explanation]) -> list[JsonLine]:
+def documents(explanations: Sequence["Explanation"]) -> list[JsonLine]:
     """For docs.jsonl. The scorer's other layout would make a file name of each id."""
     return [{"docid": each.id, "document": " ".join(_tokens(each))} for each in explanations]
 
 
 def results(
-    explanations: Sequence[Explanation], *, rationales: bool = True, labels: bool = True
+    explanations: Sequence["Explanation"], *, rationales: bool = True, labels: bool = True
 ) -> list[JsonLine]:
     # The scorer skips all rationales if the first is empty.
     ordered = list(explanations)
@@ -37,7 +39,7 @@ def results(
     ]
 
 
-def splits(explanations: Sequence[Explanation]) -> dict[str, Split]:
+def splits(explanations: Sequence["Explanation"]) -> dict[str, Split]:
     """One split if the gold is complete, or else one for each part that can be scored.
 
     The scorer takes a text that nobody marked for one in which no word matters. It fails if no
@@ -67,12 +69,12 @@ def splits(explanations: Sequence[Explanation]) -> dict[str, Split]:
     return found
 
 
-def _tokens(each: Explanation) -> list[str]:
+def _tokens(each: "Explanation") -> list[str]:
     """The scorer splits on spaces and strips other blanks, and a word can hold one."""
     return [re.sub(r"\s", "_", word) or "_" for word in each.words]
 
 
-def _rationale(each: Explanation) -> JsonLine:
+def _rationale(each: "Explanation") -> JsonLine:
     # The format needs a number for every word, so unseen ones rank below all others.
     scores = scores_that_follow(each.ranking, each.scores)
     floor = min(score for score in scores if score is not None) - 1
@@ -85,7 +87,7 @@ def _rationale(each: Explanation) -> JsonLine:
     }
 
 
-def _classification(each: Explanation) -> JsonLine:
+def _classification(each: "Explanation") -> JsonLine:
     return {
         "classification": each.label,
         "classification_scores": each.probabilities,
@@ -94,11 +96,11 @@ def _classification(each: Explanation) -> JsonLine:
     }
 
 
-def _gold(explanations: Sequence[Explanation]) -> list[JsonLine]:
+def _gold(explanations: Sequence["Explanation"]) -> list[JsonLine]:
     return [_annotation(each, each.gold_label) for each in explanations]
 
 
-def _annotation(each: Explanation, label: str | None) -> JsonLine:
+def _annotation(each: "Explanation", label: str | None) -> JsonLine:
     """Several human rationales become their union.
 
     The scorer pools them anyway, but it would count two spans that overlap as two to be found,

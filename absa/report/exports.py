@@ -7,12 +7,15 @@ import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from absa.base.errors import AbsaError
 from absa.base.storage import replacing
 from absa.rationales.spans import spans
 from absa.report import eraser
-from absa.report.explanation import Explanation
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 Cell = str | float | bool | None
 SHEETS = (".xlsx", ".csv")
@@ -44,7 +47,7 @@ def eraser_paths(path: Path) -> list[Path]:
     return [path, folder]
 
 
-def write_eraser(explanations: Sequence[Explanation], path: Path) -> list[str]:
+def write_eraser(explanations: Sequence["Explanation"], path: Path) -> list[str]:
     """The results, and beside them the scorer's `--data_dir`. Returns how to score them."""
     if not explanations:
         raise AbsaError("there are no explanations to write.")
@@ -101,7 +104,7 @@ def check_sheet_name(path: Path) -> None:
         raise AbsaError(f"{path}: a sheet's name must end in {' or '.join(SHEETS)}.")
 
 
-def write_sheet(explanations: Sequence[Explanation], path: Path) -> None:
+def write_sheet(explanations: Sequence["Explanation"], path: Path) -> None:
     """No text becomes a formula."""
     check_sheet_name(path)
     rows = [_HEADER, *map(_row, explanations)]
@@ -119,7 +122,7 @@ def _write_csv(rows: Sequence[Sequence[Cell]], path: Path) -> None:
         )
 
 
-def _row(each: Explanation) -> list[Cell]:
+def _row(each: "Explanation") -> list[Cell]:
     phrases = (
         each.text[each.offsets[a][0] : each.offsets[b - 1][1]] for a, b in spans(each.rationale)
     )

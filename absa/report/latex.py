@@ -1,11 +1,14 @@
 """Write tables and shaded texts in LaTeX. They need the packages booktabs and xcolor."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from absa.base.terminal import one_line
-from absa.report.explanation import Explanation
 from absa.report.shading import LEGEND, SHADES, Piece, pieces
 from absa.report.tables.table import Table
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 # pandas' own escaping leaves out <, >, |, brackets and stars, and does not cover a caption.
 _ESCAPES = str.maketrans(
@@ -29,7 +32,7 @@ def latex_table(table: Table) -> str:
     return _float("l" * len(table.header), rows, f"{table.title}. {table.caption}")
 
 
-def latex_texts(case: Sequence[Explanation]) -> str:
+def latex_texts(case: Sequence["Explanation"]) -> str:
     """Write one example as a table, with its text shaded by each method."""
     first = case[0]
     rows = [[_text(each.method), "".join(map(_shaded, pieces(each)))] for each in case]

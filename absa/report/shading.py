@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from absa.report.explanation import Explanation
+    from absa.results.explanation import Explanation
 
 # Blue speaks for the label and orange against it: a pair that colour-blind readers can tell apart.
 # Green is for scores with no sign. All are light enough for black text.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -10,14 +11,16 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from absa.base.terminal import bar_hidden, printable
-from absa.report.explanation import Explanation
 from absa.report.shading import SHADES, pieces
 from absa.report.tables.table import Table
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 _TOP_WORDS = 5
 
 
-def print_case(case: Sequence[Explanation]) -> None:
+def print_case(case: Sequence["Explanation"]) -> None:
     """Print one example, by each method."""
     console = _console()
     coloured = console.color_system not in (None, "standard") and not console.no_color
@@ -28,13 +31,13 @@ def print_case(case: Sequence[Explanation]) -> None:
             console.print(Padding(line, (0, 0, 0, 2), expand=False))
 
 
-def case_text(case: Sequence[Explanation]) -> str:
+def case_text(case: Sequence["Explanation"]) -> str:
     """Return what `print_case` prints where there is no colour."""
     heading, *lines = (line.plain for line in _case_lines(case, coloured=False))
     return "\n".join([heading, *(indent(line, "  ") for line in lines)])
 
 
-def _case_lines(case: Sequence[Explanation], coloured: bool) -> Iterator[Text]:
+def _case_lines(case: Sequence["Explanation"], coloured: bool) -> Iterator[Text]:
     first = case[0]
     heading = _plain(f"{first.label} {first.probabilities[first.label]:.2f}", "bold")
     heading += _plain(f"  about {first.aspect}" if first.aspect else "")
@@ -72,7 +75,7 @@ def _plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def _shaded(explanation: Explanation, coloured: bool) -> Text:
+def _shaded(explanation: "Explanation", coloured: bool) -> Text:
     text = Text()
     for piece in pieces(explanation):
         style = f"#000000 on {SHADES[piece.shade]}" if piece.shade and coloured else ""
@@ -85,7 +88,7 @@ def _shaded(explanation: Explanation, coloured: bool) -> Text:
     return text
 
 
-def _top_words(explanation: Explanation) -> str:
+def _top_words(explanation: "Explanation") -> str:
     form = "+.3f" if explanation.signed else ".3f"
     top = list(explanation.clear_scores().items())[:_TOP_WORDS]
     words = "  ".join(f"{explanation.words[word]} {score:{form}}" for word, score in top)

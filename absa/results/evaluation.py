@@ -9,11 +9,11 @@ from pandas import DataFrame
 from absa.base.storage import FilePath, save, written
 from absa.evaluation.verdicts import Comparison, Score
 from absa.records import Failure
-from absa.report.explanation import Explanation
 from absa.report.latex import latex_table
 from absa.report.pages.html import Page, notebook_html
 from absa.report.tables.scores import MeasureInfo, score_tables
 from absa.report.tables.table import Table
+from absa.results.explanation import Explanation
 from absa.results.explanations import Explanations, prediction_findings
 from absa.settings.names import CONTROL
 

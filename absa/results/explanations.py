@@ -10,12 +10,12 @@ from absa.base.errors import AbsaError
 from absa.base.storage import FilePath, save, written
 from absa.base.terminal import printable
 from absa.records import Failure
-from absa.report.explanation import Explanation
 from absa.report.exports import write_eraser, write_sheet
 from absa.report.latex import latex_texts
 from absa.report.pages.html import Page, notebook_html
 from absa.report.tables.table import Table
 from absa.report.terminal import case_text
+from absa.results.explanation import Explanation
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

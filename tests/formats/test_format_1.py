@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -107,3 +108,14 @@ def test_settings_open_whole(release, study):
     assert len(files) == 14
     for file in files:
         assert_whole(YAML(typ="safe", pure=True).load(file), fields(load_params(file)), file)
+
+
+def test_a_pickled_explanation_opens(release):
+    code = (
+        "import absa, pickle, sys\n"
+        "[found] = absa.explain(lambda texts: [[0.2, 0.8]] * len(texts), 'A lovely view')\n"
+        "pickle.dump(found, sys.stdout.buffer)"
+    )
+    found = pickle.loads(subprocess.check_output([sys.executable, "-c", code], cwd=release))
+    assert type(found) is absa.Explanation
+    assert found.words == ("A", "lovely", "view")

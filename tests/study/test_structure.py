@@ -20,6 +20,8 @@ LAYERS = [
     {"rationales"}, {"evaluation"}, {"auditing"}, {"study", "planted"}, {"report"},
     {"results"}, {"api"}, {"cli"},
 ]  # fmt: skip
+# No code imports it.
+FOR_OLD_PICKLES = Path("absa/report/explanation")
 
 
 def script(stage):
@@ -57,6 +59,7 @@ def test_imports_point_one_way(tmp_path):
     for name in {layer(file) for file in ROOT.glob("absa/*/*.py")}:
         # One walk for a whole layer: one for each file would parse the package many times over.
         files = [f.relative_to(ROOT).with_suffix("") for f in ROOT.glob(f"absa/{name}/**/*.py")]
+        files = [file for file in files if file != FOR_OLD_PICKLES]
         whole = tmp_path / f"{name}.py"
         whole.write_text("".join(f"import {'.'.join(f.parts)}\n" for f in files))
         for other in imported_files(whole) - {whole}:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from textwrap import fill
+from typing import TYPE_CHECKING
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -11,11 +12,13 @@ from absa.auditing.findings import Findings
 from absa.base.errors import AbsaError
 from absa.base.fonts import set_fonts
 from absa.evaluation.verdicts import Score
-from absa.report.explanation import Explanation
 from absa.report.figures.style import BLUE, GREY, INK, STYLE, VERMILION, method_colour
 from absa.report.shading import SHADES, hue_of
 from absa.report.tables.scores import MeasureInfo, by_measure
 from absa.settings.names import CONTROL
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 NOTE = "Means with 95% intervals. The dotted line is the mean of random scores."
 
@@ -50,7 +53,7 @@ _WORDS = 10
 _COLUMNS = 3
 
 
-def word_bars(explanations: Sequence[Explanation]) -> Figure:
+def word_bars(explanations: Sequence["Explanation"]) -> Figure:
     """Draw a panel for each explanation, with 95% intervals where the method gives errors."""
     columns = min(len(explanations), _COLUMNS)
     lines = math.ceil(len(explanations) / columns)

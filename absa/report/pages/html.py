@@ -18,8 +18,8 @@ from absa.report.shading import SHADES, baselines_last, pieces
 from absa.report.tables.table import Picture, Table
 
 if TYPE_CHECKING:
-    from absa.report.explanation import Explanation
     from absa.report.pages.audit import AuditSection
+    from absa.results.explanation import Explanation
 
 # The explanations of one example, by each method.
 SideBySide = Sequence["Explanation"]

@@ -6,8 +6,6 @@ from itertools import product
 from absa.auditing.findings import Findings
 from absa.base.storage import read_record
 from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, join_with_and
-from absa.rationales.ranking import Ranked
-from absa.report.explanation import explanation_of
 from absa.report.findings import StudyResults
 from absa.report.pages.audit import AuditSection
 from absa.report.pages.html import Page, SideBySide
@@ -54,14 +52,6 @@ def _unlike_signs(params: Params) -> str:
     )
 
 
-def study_cases(params: Params) -> dict[str, list[SideBySide]]:
-    """Return the first seed's examples, for each set and classifier."""
-    return {
-        f"{name}, {classifier}": list(_cases(name, classifier, params.seeds[0], params))
-        for name, classifier in product(params.data.evaluation, params.classifiers)
-    }
-
-
 def study_page(
     results: StudyResults,
     pictures: Sequence[Picture],
@@ -97,14 +87,6 @@ def _audits(params: Params) -> Iterator[AuditSection]:
         if params.report.audit:
             found = read_record(layout.audit_file(classifier, name), Findings)
             yield AuditSection(found, f"Audit of {classifier} on {name}")
-
-
-def _cases(name: str, classifier: str, seed: int, params: Params) -> Iterator[SideBySide]:
-    settings = params.rationale
-    scores = [layout.read_scores(classifier, seed, method, name) for method in params.methods]
-    for example, *records in zip(layout.read_examples(name), *scores, strict=True):
-        texts = (Ranked(example, record, settings) for record in records)
-        yield [explanation_of(ranked, ranked.at_length(settings.length)) for ranked in texts]
 
 
 def _left_out(results: StudyResults, params: Params) -> Iterator[str]:

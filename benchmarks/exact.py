@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from absa.records import Floats, Mask
-from absa.saliency.kernel_shap import shapley_regression
-from absa.saliency.lime import lime_regression
 from absa.saliency.regression.budget import Budget, Regression
 from absa.saliency.regression.estimator import estimate
+from absa.saliency.regression.methods import lime_regression, shapley_regression
 from benchmarks.subjects import sst_sentences
 from benchmarks.trained import sst_minilm
 

@@ -18,7 +18,7 @@ try:
 
     import absa
     from absa.base.errors import plain_errors
-    from absa.jobs.sharing import copied_to, fill_store
+    from absa.jobs.upkeep import copied_to, fill_store
     from absa.study import layout
     from absa.study.params import Params, load_params
     from absa.study.requirements import check_requirements

@@ -8,8 +8,8 @@ from _stage import run
 from absa.base.storage import read_records
 from absa.base.terminal import say
 from absa.rationales.ranking import Ranked
-from absa.report.figures.heat_map import heat_map
 from absa.report.figures.study import draw_figures
+from absa.report.figures.words import heat_map
 from absa.report.findings import StudyResults
 from absa.report.pages.html import SideBySide
 from absa.report.pages.markdown import markdown_page

@@ -4,11 +4,13 @@ import io
 import os
 import sys
 import warnings
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from collections.abc import Collection, Sequence
 from importlib import import_module
+from typing import Any, NoReturn
 
 from absa.base.errors import plain_errors
-from absa.cli.parser import Parser
+from absa.base.terminal import printable
 
 # Each is a module of this package, with `add_arguments` and `run`.
 COMMANDS = {
@@ -22,6 +24,35 @@ COMMANDS = {
     "plan": "List the jobs of the study here, and estimate the time and disk that they need.",
     "store": "Show the size of the store of finished jobs, or prune it.",
 }
+
+
+class _StoreOnce(Action):
+    """Refuse a second value for a flag, where the usual action would keep the last."""
+
+    def __call__(
+        self, parser: ArgumentParser, namespace: Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        earlier = vars(namespace).setdefault("_given", {})
+        if earlier.setdefault(self.dest, values) != values:
+            raise ArgumentError(
+                self, f"given twice, as {earlier[self.dest]} and {values}. Keep one"
+            )
+        setattr(namespace, self.dest, values)
+
+
+class Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today could become ambiguous with a later flag.
+        super().__init__(allow_abbrev=False, **options)
+        self.register("action", None, _StoreOnce)
+
+    def format_help(self) -> str:
+        example = self.get_default("example")
+        return super().format_help() + (f"\nexample:\n  {example}\n" if example else "")
+
+    def error(self, message: str) -> NoReturn:
+        """Escape the message, which can quote file names that the shell filled in."""
+        super().error(printable(message))
 
 
 def build_parser(wanted: Collection[str] = COMMANDS) -> Parser:

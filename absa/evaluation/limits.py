@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from absa.base.errors import AbsaError
-from absa.jobs.memo import Memo
+from absa.jobs.job import Memo
 from absa.models.model import Model
 from absa.rationales.ranking import Ranked
 from absa.records import Example, Indices

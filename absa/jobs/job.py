@@ -1,4 +1,4 @@
-"""A unit of work, and the key that says whether it has been done before."""
+"""A job is a unit of work, with a key that says whether it has been done before."""
 
 import hashlib
 import json
@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from absa.base.folders import file_digest
+from absa.base.storage import read_records, write_records
 from absa.jobs.code import code_digest
 from absa.jobs.store import Entry
 
 # A model's folder also holds these. No job reads them, so another evaluation set repeats none.
 _ANSWERS = ("predictions", "cut.json")
+Record = TypeVar("Record")
+_FILE = "records.jsonl"
 
 
 @dataclass(frozen=True)
@@ -79,3 +82,34 @@ def _plain(value: object) -> object:
 def _content(path: Path, *stamp: int) -> str:
     """The stamp tells the cache when to read again: many jobs name the same weights."""
     return file_digest(path)
+
+
+class Memo:
+    """Stores the records of calls on one model. Without its fingerprint, nothing is stored."""
+
+    def __init__(self, fingerprint: str | None) -> None:
+        self._model = fingerprint and fingerprint + code_digest("absa.api.load")
+        self.notes: list[str] = []
+
+    def records(
+        self,
+        function: Callable[..., Any],
+        key: Any,
+        call: Callable[[], list[Record]],
+        kind: type[Record],
+    ) -> list[Record]:
+        """Return the stored records, or else those of `call`. `function` serves only as a key."""
+        if self._model is None:
+            return call()
+        entry = Job("", function, {"model": self._model, "key": key}).entry
+        try:
+            if entry.is_finished():
+                entry.mark_used()
+            else:
+                with entry.claimed(wait=True):
+                    entry.fill(lambda folder: write_records(folder / _FILE, call()))
+            return read_records(entry.result / _FILE, kind)
+        except OSError as error:
+            self._model = None
+            self.notes.append(f"A stopped run starts anew, as the job store is not usable: {error}")
+            return call()

@@ -11,7 +11,7 @@ from absa.base.errors import AbsaError
 from absa.base.progress import Progress
 from absa.base.terminal import say
 from absa.jobs.job import Job
-from absa.jobs.sharing import note_use
+from absa.jobs.upkeep import note_use
 
 _ADDRESS = "ABSA_RAY_ADDRESS"
 

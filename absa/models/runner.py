@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from absa.base import progress
-from absa.jobs.memo import Memo
+from absa.jobs.job import Memo
 from absa.jobs.shards import content_shards
 from absa.models.classifier import Classifier, ModelError, Query, predict
 from absa.models.model import Model

@@ -86,7 +86,7 @@ def _at_fixed_points(path: Path, points: int, rule: str) -> tuple[Floats, float,
     return weights @ slopes[1:-1] / weights.sum(), probabilities[-1] - probabilities[0], points + 2
 
 
-METHOD = Method(
+INTEGRATED_GRADIENTS = Method(
     explain,
     lambda options, words: 3 + 2 * (options.points or _USUAL_POINTS),
     IntegratedGradientsOptions,

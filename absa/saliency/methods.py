@@ -8,34 +8,27 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import create_model
 
 from absa.base.errors import suggest
-from absa.saliency import (
-    attention,
-    gated_gradient,
-    gradient,
-    integrated_gradients,
-    kernel_shap,
-    lime,
-    occlusion,
-    random,
-    relevance,
-)
-from absa.saliency.search import method as search
+from absa.saliency.integrated_gradients import INTEGRATED_GRADIENTS
+from absa.saliency.one_pass import ATTENTION, GATED_GRADIENT, GRADIENT, RELEVANCE
+from absa.saliency.regression.methods import KERNEL_SHAP, LIME
+from absa.saliency.search.method import SEARCH
+from absa.saliency.simple import OCCLUSION, RANDOM
 from absa.saliency.task import Method, SeededBy
 from absa.settings.models import Removal
 from absa.settings.names import is_import_path, parse_method
 from absa.settings.section import Presets, Section, WithPreset
 
 METHODS: dict[str, Method] = {
-    "random": random.METHOD,
-    "gradient": gradient.METHOD,
-    "lime": lime.METHOD,
-    "integrated-gradients": integrated_gradients.METHOD,
-    "attention": attention.METHOD,
-    "occlusion": occlusion.METHOD,
-    "kernel-shap": kernel_shap.METHOD,
-    "gated-gradient": gated_gradient.METHOD,
-    "relevance": relevance.METHOD,
-    "search": search.METHOD,
+    "random": RANDOM,
+    "gradient": GRADIENT,
+    "lime": LIME,
+    "integrated-gradients": INTEGRATED_GRADIENTS,
+    "attention": ATTENTION,
+    "occlusion": OCCLUSION,
+    "kernel-shap": KERNEL_SHAP,
+    "gated-gradient": GATED_GRADIENT,
+    "relevance": RELEVANCE,
+    "search": SEARCH,
 }
 
 # It may fall under a patent, so it runs only for a user who names it.
@@ -73,7 +66,7 @@ class _SharedSettings(WithPreset):
 
     def rows(self, method: str, words: int) -> int:
         """About how many model rows a text costs. A user's own method is taken for occlusion."""
-        return METHODS.get(method, occlusion.METHOD).cost(self.options(method), words)
+        return METHODS.get(method, OCCLUSION).cost(self.options(method), words)
 
     def of(self, method: str) -> dict[str, Any]:
         """Only what the method reads, so that a change to another's settings does not rerun it."""

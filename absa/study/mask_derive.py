@@ -7,7 +7,7 @@ from absa.base.storage import read_json, write_records
 from absa.rationales.conditions import kept_words
 from absa.rationales.ranking import Ranked
 from absa.records import Example, Indices, KeptWords, Saliency
-from absa.saliency.random import random_scores
+from absa.saliency.simple import random_scores
 from absa.saliency.task import SeededBy, seed_key
 from absa.settings.data import TEST, TRAIN
 from absa.settings.names import CONTROL

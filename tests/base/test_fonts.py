@@ -8,9 +8,8 @@ import absa
 from absa.base import fonts
 from absa.evaluation.agreement import BUCKETS
 from absa.report.figures.agreement import length_bars
-from absa.report.figures.clouds import word_clouds
-from absa.report.figures.heat_map import heat_map
 from absa.report.figures.style import png
+from absa.report.figures.words import heat_map, word_clouds
 from helpers import example
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph .* missing")

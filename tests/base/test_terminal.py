@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from absa.base.errors import AbsaError, plain_errors
 from absa.base.progress import Progress
 from absa.base.terminal import json_line, printable, say, show
-from absa.cli.parser import Parser
+from absa.cli.main import Parser
 
 HOSTILE = "a\x1b[2J\x9b31m\r\x07\u202eb\u2066\udc9b"
 SHOWN = r"a\u001b[2J\u009b31m\u000d\u0007\u202eb\u2066\udc9b"

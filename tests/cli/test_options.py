@@ -9,8 +9,7 @@ import pytest
 import absa
 from absa.api.options import AuditOptions, ExplainOptions, MethodOptions, ShortcutOptions
 from absa.cli.flags import add_options, given_options
-from absa.cli.main import build_parser
-from absa.cli.parser import Parser
+from absa.cli.main import Parser, build_parser
 from absa.models.loading.options import LoadOptions
 from absa.saliency.regression.budget import Budget
 from absa.settings.models import TrainedSettings

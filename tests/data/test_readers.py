@@ -10,7 +10,7 @@ import pytest
 
 import absa
 from absa.cli import reading_flags
-from absa.cli.parser import Parser
+from absa.cli.main import Parser
 from absa.data.readers import options_for_each
 from absa.data.reading import ReadOptions
 from helpers import SAMPLES

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import absa
+from absa.cli.shortcuts import shortcut_tables, unlearnt
 from absa.planted.planting import invent, marked, planted, ranks
 from absa.planted.teaching import Teacher
-from absa.report.tables.shortcuts import shortcut_tables, unlearnt
 from absa.saliency.methods import SaliencySettings
 from absa.settings.models import Recipe
 from documented import output

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from absa.rationales.conditions import blanked, kept_words
 from absa.rationales.ranking import rank, rationale_size
-from absa.saliency.random import random_scores
+from absa.saliency.simple import random_scores
 from absa.saliency.task import seed_key
 from absa.settings.names import parse_condition
 from absa.settings.rationale import Ranking

@@ -7,14 +7,16 @@ layer, and a classifier's last layer is worked out for the first position alone.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from absa.models.fast.dropout import dropout
+from absa.models.fast.linear import project, whole_weight
 from absa.models.fast.packing import Packing
-from absa.models.fast.projection import project, whole_weight
 from absa.models.tokens.batching import Batch
+
+_DROPOUT_LEVELS = 2**16
 
 
 class Layer(NamedTuple):
@@ -158,3 +160,17 @@ def _finish(layer: Layer, rows: Tensor, attended: Tensor, training: bool) -> Ten
     contracted = project(project(rows, layer.expand, gelu=True), layer.contract)
     output: Tensor = layer.output_norm(rows + dropout(contracted, layer.output_dropout, training))
     return output
+
+
+def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
+    """Apply dropout from 16 random bits a value. It follows `torch.manual_seed`.
+
+    PyTorch's own draws a double for each value on one core, which took a fifth of a training step.
+    """
+    dropped = round(rate * _DROPOUT_LEVELS)
+    if not (training and values.is_cpu and 0 < dropped < _DROPOUT_LEVELS):
+        return functional.dropout(values, rate, training)
+    bits = np.random.SFC64(int(torch.randint(2**62, ()))).random_raw(values.numel() // 4 + 1)
+    kept = bits.view(np.uint16)[: values.numel()] >= dropped
+    scale = np.multiply(kept, np.float32(_DROPOUT_LEVELS / (_DROPOUT_LEVELS - dropped)))
+    return values * torch.from_numpy(scale).view(values.shape)

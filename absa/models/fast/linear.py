@@ -1,10 +1,11 @@
-"""Linear layers through oneDNN, on the processors where that is quicker.
+"""Run linear layers with their LoRA adapters, through oneDNN where that is quicker.
 
 PyTorch sends float32 products to MKL, which leaves AVX-512 idle on AMD processors. oneDNN ships in
 the same wheel, uses it, and computes the same float32 product. Without that advantage it gains
 nothing, and with AVX2 alone it is slower.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from torch.nn import functional
 _IS_QUICKER = all(torch.cpu.get_capabilities().get(flag) for flag in ("sse4a", "avx512_f"))
 # oneDNN compiles a kernel for each shape, which a few rows do not repay.
 _MIN_ROWS = 64
+_ADAPTER = "default"
 
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor, *, gelu: bool = False) -> Tensor:
@@ -65,3 +67,30 @@ class _Linear(torch.autograd.Function):
             _product(gradient.t(), inputs.t(), None) if for_weight else None,
             gradient.sum(dim=0) if for_bias else None,
         )
+
+
+def project(rows: Tensor, *layers: Any, gelu: bool = False) -> Tensor:
+    """The layers' outputs side by side. Kept apart from an adapter, a weight needs no gradient."""
+    weight, bias = _joined([each.weight for each in layers]), _joined([e.bias for e in layers])
+    if not hasattr(layers[0], "lora_A"):
+        return linear(rows, weight, bias, gelu=gelu)
+    downs, ups = zip(*map(_factors, layers), strict=True)
+    narrow = rows @ _joined(downs).T
+    outputs = torch.addmm(linear(rows, weight, bias), narrow, torch.block_diag(*ups).T)
+    return functional.gelu(outputs) if gelu else outputs
+
+
+def whole_weight(layer: Any) -> Tensor:
+    weight: Tensor = layer.weight
+    if not hasattr(layer, "lora_A"):
+        return weight
+    down, up = _factors(layer)
+    return weight + up @ down
+
+
+def _factors(layer: Any) -> tuple[Tensor, Tensor]:
+    return layer.lora_A[_ADAPTER].weight, layer.lora_B[_ADAPTER].weight * layer.scaling[_ADAPTER]
+
+
+def _joined(parts: Sequence[Tensor]) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(list(parts))

@@ -7,9 +7,9 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from absa.report.figures.agreement import agreement_curves, length_bars, span_bars
-from absa.report.figures.clouds import word_clouds
 from absa.report.figures.intervals import roar_boxes, selector_dots
 from absa.report.figures.style import STYLE, png
+from absa.report.figures.words import word_clouds
 from absa.report.findings import StudyResults
 from absa.report.tables.conditions import RETRAINING, roar_rows
 from absa.report.tables.measures import selector_title

@@ -53,7 +53,7 @@ def _search(task: Task, start: str, options: SearchOptions) -> Asking[WordScores
     return WordScores(scores, 1, diagnostics, ranking)
 
 
-METHOD = Method(
+SEARCH = Method(
     explain,
     lambda options, words: min(_ROWS, 3 + 5 * words),
     SearchOptions,

@@ -1,14 +1,15 @@
-"""Making a study in any folder.
+"""Make a study in any folder.
 
 It gets its own copy of the code. So it runs alike in a queue, in a clone and after an upgrade.
 """
 
 import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import chdir
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from ruamel.yaml import YAML
 
 from absa.base.errors import AbsaError
 from absa.base.folders import BUNDLE, PACKAGE, SMALL_ENCODER
+from absa.base.terminal import json_line
+from absa.data.checks import MOST_BYTES
 from absa.data.inputs import with_model_labels
 from absa.records import Example
 from absa.settings.data import TEST, TRAIN
@@ -23,10 +26,7 @@ from absa.settings.models import TrainedSettings
 from absa.settings.section import validated
 from absa.study import layout, prepare
 from absa.study.params import load_params
-from absa.study.scaffold.corpus import write_corpus
-from absa.study.scaffold.params import new_params, trained_params
-from absa.study.scaffold.repository import start_repository
-from absa.study.scaffold.values import dvc_spelling
+from absa.study.scaffold.params import dvc_spelling, new_params, trained_params
 
 _ENCODER_LINK = "encoder-link"
 # DVC clears a stage's outputs before it runs, so none of these may hold a user's files.
@@ -47,6 +47,10 @@ _GIT_FILES = {".gitignore": _IGNORED, ".gitattributes": _ATTRIBUTES}
 _MOSTLY_ENGLISH = 0.8
 # For each set, the examples of each of its files.
 ExamplesBySet = Mapping[str, Sequence[Sequence[Example]]]
+# Words and offsets take several times the room of a text, and the files must read back.
+_PART_BYTES = MOST_BYTES // 4
+# For a user who has not told git a name.
+_NO_AUTHOR = ("-c", "user.name=absa", "-c", "user.email=absa@localhost")
 
 
 def create_study(
@@ -191,3 +195,52 @@ def _check() -> list[str]:
     if not shared:
         return []
     return [f"{shared} training examples are left out: their text is in the test file."]
+
+
+def write_corpus(folder: Path, name: str, files: Sequence[Sequence[Example]]) -> list[str]:
+    """Write the examples as they were read, and return the names of the new files.
+
+    The user's own files are not copied, since git would push their other columns, such as e-mail
+    addresses. Ids are unique only within a file, so each file's examples stay apart.
+    """
+    parts = [part for examples in files for part in _parts(examples)]
+    names = [f"{name}-{number}.jsonl" for number in range(1, len(parts) + 1)]
+    if len(parts) == 1:
+        names = [f"{name}.jsonl"]
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, part in zip(names, parts, strict=True):
+        (folder / file).write_bytes(part)
+    return names
+
+
+def _parts(examples: Sequence[Example]) -> list[bytearray]:
+    """The opinions on one sentence, and their perturbed copies, go in one part."""
+    sentences = {example.id: example.sentence for example in examples}
+    parts = [bytearray()]
+    part_of: dict[str, bytearray] = {}
+    for example in examples:
+        sentence = sentences.get(example.original or example.id, example.sentence)
+        if sentence not in part_of and len(parts[-1]) >= _PART_BYTES:
+            parts.append(bytearray())
+        part_of.setdefault(sentence, parts[-1]).extend(f"{json_line(asdict(example))}\n".encode())
+    return parts
+
+
+def start_repository(folder: Path, files: Sequence[str | Path]) -> list[str]:
+    """Make a git repository with these files, unless there is one, and return notes for the user.
+
+    DVC's experiments start from a commit.
+    """
+
+    def git(*arguments: str | Path) -> int:
+        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True).returncode
+
+    # 1 means that the folder is in a repository, which does not ignore it.
+    if git("check-ignore", "-q", "dvc.yaml") != 1 and not (folder / ".git").exists():
+        git("init", "-q")
+        git("add", "--", *files)
+        author = _NO_AUTHOR if git("var", "GIT_COMMITTER_IDENT") else ()
+        git(*author, "commit", "-q", "-m", "Make the study")
+    if git("rev-parse", "-q", "--verify", "HEAD"):
+        return ["Its git repository has no commit yet, which `dvc exp run` needs. Make one first."]
+    return []

@@ -1,17 +1,20 @@
-"""The params.yaml of a new study: all that its data allows, and why the rest is left out."""
+"""Write the params.yaml of a new study, with all that its data allows."""
 
+import io
 import math
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, StrictUndefined
+from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from absa.base.errors import AbsaError
 from absa.base.folders import SMALL_ENCODER
 from absa.data.words import by_text
 from absa.records import Example
-from absa.study.scaffold.values import yaml_value
 
 if TYPE_CHECKING:
     from absa.models.model import Model
@@ -103,3 +106,30 @@ def _labels(train: Sequence[Example], test: Sequence[Example]) -> list[str]:
             f"Say which is which with --label-map {unseen[0]}=LABEL."
         )
     return labels
+
+
+def yaml_value(value: Any) -> str:
+    """On one line. Strings are in double quotes, the one style that can escape any character."""
+    yaml = YAML(pure=True)
+    yaml.default_flow_style = True
+    yaml.width = sys.maxsize
+    stream = io.StringIO()
+    # Inside a list, because a value on its own would be written as a whole document.
+    yaml.dump([_quoted(value)], stream)
+    return stream.getvalue().strip()[1:-1]
+
+
+def _quoted(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_quoted(each) for each in value]
+    return DoubleQuotedScalarString(value) if isinstance(value, str) else value
+
+
+def dvc_spelling(text: str) -> str:
+    """The nearest spelling that DVC does not change when it writes params.yaml or dvc.lock.
+
+    `dvc exp run -S` fills in ${...}, also from the environment, and takes ??? for a missing value.
+    An escape is undone at the first rewrite, while a full-width sign lasts, and labels are matched
+    without regard to width. U+0085 comes back from DVC as a space.
+    """
+    return "？？？" if text == "???" else text.replace("${", "＄{").replace("\x85", " ")

@@ -4,7 +4,7 @@ import torch
 from models.small import own_classifier
 
 from absa.models.classifier import Query
-from absa.models.fast.dropout import dropout
+from absa.models.fast.layers import dropout
 from absa.models.networks.network import build_head
 from absa.models.tokens.batching import batches, stack
 from absa.settings.models import Head

@@ -8,10 +8,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from absa.saliency.lime import kernel_weights, lime_regression
 from absa.saliency.methods import SaliencySettings
 from absa.saliency.regression import budget, estimator, surrogate
 from absa.saliency.regression.estimator import chance_scale
+from absa.saliency.regression.methods import kernel_weights, lime_regression
 from absa.saliency.regression.population import Population
 from helpers import Formula, example
 from scoring import explain

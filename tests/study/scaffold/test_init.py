@@ -14,7 +14,7 @@ from absa.data.readers import read_file
 from absa.data.reading import ReadOptions
 from absa.study import prepare
 from absa.study.params import load_params
-from absa.study.scaffold import corpus
+from absa.study.scaffold.folder import write_corpus
 from helpers import MINILM, ROOT, SAMPLES, example, planted
 
 CORPUS = ROOT / "data" / "corpus"
@@ -71,15 +71,15 @@ def test_only_what_is_read_reaches_the_study(init, tmp_path):
 def test_the_stored_examples_read_back_whole(name, tmp_path):
     examples = read_file(SAMPLES / name, ReadOptions(domain="food")).examples
     examples.append(example("one\u2028line\x85 \x1b 好", id="odd", original=examples[0].id))
-    [file] = corpus.write_corpus(tmp_path, "train", [examples])
+    [file] = write_corpus(tmp_path, "train", [examples])
     assert read_file(tmp_path / file, ReadOptions()).examples == examples
 
 
 def test_a_large_set_is_stored_in_parts_that_keep_related_examples_together(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus, "_PART_BYTES", 1)
+    monkeypatch.setattr("absa.study.scaffold.folder._PART_BYTES", 1)
     first, second = example("good tea"), example("bad tea")
     related = [replace(first, id="again"), example("fine tea", original=first.id)]
-    names = corpus.write_corpus(tmp_path, "train", [[first, second, *related]])
+    names = write_corpus(tmp_path, "train", [[first, second, *related]])
     parts = [read_file(tmp_path / name, ReadOptions()).examples for name in names]
     assert parts == [[first, *related], [second]]
 

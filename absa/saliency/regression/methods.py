@@ -1,6 +1,6 @@
-"""LIME: the coefficients of a weighted ridge from masks to the label's probability."""
+"""LIME and KernelSHAP each fit a weighted regression from masks to the label's probability."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 import numpy as np
@@ -17,6 +17,10 @@ from absa.settings.section import Positive
 # LIME's ridge penalty and its one unmasked row do not grow with the number of samples, so what
 # it converges to depends a little on that number. This is the paper's.
 SAMPLES = 10_000
+_HIDDEN = "_"
+# In place of the kernel's infinite weight on the full and the empty text, which makes the values
+# add up to the difference between the two.
+_ANCHOR = 1e7
 
 
 class LimeOptions(Budget):
@@ -46,19 +50,18 @@ def lime_regression(features: int, width: float) -> Regression:
     return Regression(tuple((rows * kernel_weights(features, width)).tolist()), ridge=1.0)
 
 
-def explain(tasks: Sequence[Task], options: LimeOptions) -> list[WordScores]:
-    return [_explain(task, options) for task in tasks]
+def _lime(tasks: Sequence[Task], options: LimeOptions) -> list[WordScores]:
+    """LIME: the coefficients of a weighted ridge from masks to the label's probability."""
+    return [_lime_of(task, options) for task in tasks]
 
 
-def _explain(task: Task, options: LimeOptions) -> WordScores:
+def _lime_of(task: Task, options: LimeOptions) -> WordScores:
     vary = _are_words(task.words) if options.words_only else None
     if vary is not None and not vary.any():
         return WordScores(np.zeros(len(vary)), 1)
     oracle = Oracle(task, types=options.features == "types", vary=vary)
     if options.estimator == "surrogate":
         return oracle.fit("lime", lime_regression(oracle.size, options.kernel_width), options)
-    from absa.saliency.regression.package import package_lime
-
     seed = derive_seed("lime", *task.seed)
     found = package_lime(oracle, oracle.size, options.most_queries, options.kernel_width, seed)
     return WordScores(oracle.by_word(found), oracle.queries)
@@ -70,4 +73,45 @@ def _are_words(tokens: Sequence[str]) -> Mask:
     return chinese if chinese.any() else np.array([bool(regex.match(r"\w", t)) for t in tokens])
 
 
-METHOD = Method(explain, Budget.rows, LimeOptions, hides_words=True)
+LIME = Method(_lime, Budget.rows, LimeOptions, hides_words=True)
+
+
+def package_lime(
+    ask: Callable[[Mask], Floats], features: int, samples: int, kernel_width: float, seed: int
+) -> Floats:
+    """The coefficient of each feature. `ask` gives the explained probability for each mask.
+
+    The package works on strings, so it is given one placeholder a feature, and each string
+    that it makes is read back as a mask. The user's own words never pass through it.
+    """
+    # Imported here because it is slow to import.
+    from lime.lime_text import LimeTextExplainer
+
+    def answer(texts: list[str]) -> Floats:
+        return ask(np.array([text.split() for text in texts]) != _HIDDEN)[:, None]
+
+    explainer = LimeTextExplainer(
+        kernel_width=kernel_width,
+        feature_selection="none",
+        split_expression=" ",
+        bow=False,
+        mask_string=_HIDDEN,
+        random_state=seed,
+    )
+    explanation = explainer.explain_instance(
+        " ".join("w" * features), answer, labels=(0,), num_features=features, num_samples=samples
+    )
+    return np.array([weight for _, weight in sorted(explanation.local_exp[0])])
+
+
+def shapley_regression(features: int) -> Regression:
+    between = [(features - 1) / (hidden * (features - hidden)) for hidden in range(1, features)]
+    return Regression((_ANCHOR, *between, _ANCHOR), ridge=0.0)
+
+
+def _kernel_shap(tasks: Sequence[Task], options: Budget) -> list[WordScores]:
+    """KernelSHAP (Lundberg and Lee 2017): Shapley values as a weighted regression on masks."""
+    return [Oracle(t).fit("kernel-shap", shapley_regression(len(t.seen)), options) for t in tasks]
+
+
+KERNEL_SHAP = Method(_kernel_shap, Budget.rows, Budget, hides_words=True)

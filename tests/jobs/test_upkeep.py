@@ -1,6 +1,6 @@
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
-from absa.jobs.sharing import copied_to, fill_store
+from absa.jobs.upkeep import copied_to, fill_store
 from absa.settings.models import TrainedSettings
 from absa.study.jobs.training import record_classifier
 

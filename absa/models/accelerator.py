@@ -53,10 +53,17 @@ def token_budget(on: torch.device) -> int:
     return CUDA_TOKENS if on.type == "cuda" else CPU_TOKENS
 
 
+def cpu_has(instructions: str) -> bool:
+    """Tell whether the CPU has a set of instructions. An older torch can't say, which means no."""
+    if not hasattr(torch.cpu, "get_capabilities"):
+        return False
+    return bool(torch.cpu.get_capabilities().get(instructions))
+
+
 def has_bfloat16(on: torch.device) -> bool:
     """Tell whether a device has bfloat16. float16 is no substitute: it needs loss scaling."""
     if on.type == "cpu":
-        return any(torch.cpu.get_capabilities().get(flag) for flag in ("avx512_bf16", "amx_bf16"))
+        return cpu_has("avx512_bf16") or cpu_has("amx_bf16")
     return on.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
 
 

@@ -107,7 +107,7 @@ def test_mixed_precision_learns_and_leaves_float32_weights(
 @pytest.mark.parametrize(("wanted", "able"), [(None, True), (False, True), (True, False)])
 def test_a_cpu_trains_in_float32_unless_it_is_asked_and_able(wanted, able, monkeypatch):
     monkeypatch.setenv("ABSA_DEVICE", "cpu")
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able}, raising=False)
     _, types = train_and_see_types(LSTM, None, mixed_precision=wanted, epochs=1)
     assert torch.float32 in types
     assert torch.bfloat16 not in types

@@ -13,8 +13,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from absa.models.accelerator import cpu_has
+
 # Only AMD has SSE4a. A timing would choose too, but would make results differ from run to run.
-_IS_QUICKER = all(torch.cpu.get_capabilities().get(flag) for flag in ("sse4a", "avx512_f"))
+_IS_QUICKER = cpu_has("sse4a") and cpu_has("avx512_f")
 # oneDNN compiles a kernel for each shape, which a few rows do not repay.
 _MIN_ROWS = 64
 _ADAPTER = "default"

@@ -13,7 +13,7 @@ from absa.records import Example, Floats, Saliency
 from absa.saliency.methods import SaliencySettings
 from absa.saliency.scoring import explain
 from absa.saliency.search.requests import log_odds
-from absa.saliency.tokens import opened
+from absa.saliency.tokens import gradients_enabled
 
 # It is also given what the contenders before it found.
 Contender = Callable[[absa.Model, Sequence[Example], dict[str, list[Saliency]]], list[Saliency]]
@@ -66,7 +66,7 @@ def _partition(model: absa.Model, example: Example, like: Saliency) -> tuple[Flo
 
 def _captum(model: absa.Model, example: Example, like: Saliency) -> tuple[Floats, int]:
     """With its default of 50 steps, from the text with every word's tokens masked."""
-    with opened(model.classifier) as classifier:
+    with gradients_enabled(model.classifier) as classifier:
         table = classifier.example_tokenizer.tokenize(example)
         [(_, batch)] = batches(table.unmasked(), classifier.device, classifier.token_budget)
         masked = batch.ids.clone()

@@ -1,1 +1,1 @@
-"""Aspect-sentiment words: finding them, and aggregating saliency over them."""
+"""Extractors find aspect-sentiment words, and saliency is aggregated over them."""

@@ -1,4 +1,4 @@
-"""Raising the words of each aspect-sentiment group to the group's summed score (Li et al.)."""
+"""Raise the words of each aspect-sentiment group to the group's summed score (Li et al.)."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from absa.settings.asw import Aggregation
 def aggregate(
     scores: Sequence[float], groups: Iterable[Group], settings: Aggregation, first_seen: int = 0
 ) -> list[float]:
-    """Sums are of the original scores, so overlapping groups do not feed each other."""
+    """Return the raised scores. Groups sum the original scores, so overlaps don't add up."""
     original = [abs(score) for score in scores] if settings.sign == "absolute" else list(scores)
     raised = original.copy()
     for group in groups:
@@ -29,7 +29,10 @@ def aggregate(
 def aggregated(
     saliency: Saliency, groups: Sequence[Group], method: str, settings: Aggregation
 ) -> Saliency:
-    """The record of `method`. A group's words have a clear effect if its clear words add to one."""
+    """Return the record of the aggregated method.
+
+    An unclear word becomes clear if the clear scores in one of its groups have a positive sum.
+    """
     scores = aggregate(saliency.scores, groups, settings, saliency.first_seen)
     unclear = set(saliency.unclear)
     clear_only = [

@@ -1,4 +1,4 @@
-"""The `dependency` extractor: rules over parses, which are supplied or come from Stanza."""
+"""The `dependency` extractor applies rules to parses, which are supplied or come from Stanza."""
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
@@ -28,7 +28,7 @@ def prepare(
     locate: Callable[[str], Path],
     held_out: Iterable[Example],
 ) -> dict[str, Any]:
-    """Writes its treebanks, with no held-out sentence to train on. Gives each part's counts."""
+    """Write the extractor's treebanks and return their counts. No held-out sentence is learnt."""
     given, test = (
         [sentence for file in files for sentence in read_conllu(locate(file))]
         for files in (settings.conllu, settings.test_conllu)
@@ -50,7 +50,7 @@ def prepare(
 
 
 def plan(settings: DependencySettings, task: ExtractionTask) -> ExtractionPlan:
-    """The rules run outside the jobs, so that changing one parses nothing again."""
+    """Plan the jobs that parse. The rules run after them, so changing one parses nothing again."""
     shared: dict[str, Any] = {"language": task.language, "versions": parser_versions(task.name)}
     if settings.parser == "supplied":
         return ExtractionPlan([], lambda: _extractions([task.folder / "supplied.conllu"], task), {})
@@ -80,7 +80,7 @@ def _extractions(files: Iterable[Path], task: ExtractionTask) -> Iterator[Extrac
 
 
 def parser_versions(name: str) -> list[str]:
-    """Of the packages that can change a parse. It is an error if any of the extra is missing."""
+    """Return the versions of the packages that can change a parse, which must be installed."""
     try:
         return [*map(version, _PARSERS)]
     except PackageNotFoundError as error:

@@ -1,4 +1,4 @@
-"""The table of extractors, by the `kind` of their settings."""
+"""This table lists the extractors by the `kind` of their settings."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

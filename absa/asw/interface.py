@@ -1,4 +1,4 @@
-"""What every extractor is given, and what it gives back."""
+"""These types say what every extractor is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -20,7 +20,7 @@ Sentences = Sequence[Sequence[Example]]
 
 
 class ExtractionTask(NamedTuple):
-    """The examples to find groups in, and what there is to learn from."""
+    """A task has the examples to find groups in, and the examples to learn from."""
 
     name: str
     language: str
@@ -45,7 +45,7 @@ class ExtractionPlan(NamedTuple):
 def train_then_apply(
     training: Job, apply: Callable[..., None], task: ExtractionTask, counts: Mapping[str, int]
 ) -> ExtractionPlan:
-    """In two rounds, so that another set of texts does not train it again."""
+    """Plan training and tagging as separate rounds, so that new texts need no new training."""
     inputs = {"model": training.expected_result(), "overlong": training.inputs["settings"].overlong}
     jobs = sharded(f"{task.name}, tagging", apply, inputs, task.examples, lambda example: ROWS)
     return ExtractionPlan([[training], jobs], lambda: read_groups(jobs), counts)

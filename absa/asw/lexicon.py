@@ -1,4 +1,4 @@
-"""Opinion words, read from the packages that publish them. Their code is not imported."""
+"""Read opinion words from the packages that publish them, without importing their code."""
 
 import pickletools
 from functools import cache
@@ -18,14 +18,14 @@ def opinion_words(language: str) -> frozenset[str]:
 
 
 def _vader() -> set[str]:
-    """Verbs and nouns above all, with their inflections."""
+    """Return VADER's words, which are mostly verbs and nouns, with their inflections."""
     lines = _file("vaderSentiment", "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     rows = (line.split("\t") for line in lines if line)
     return {word.lower() for word, valence, *_ in rows if abs(float(valence)) >= _LEAST_VALENCE}
 
 
 def _textblob() -> set[str]:
-    """Adjectives from reviews, such as "expensive", that VADER lacks."""
+    """Return TextBlob's adjectives from reviews, such as "expensive", which VADER lacks."""
     senses = ElementTree.fromstring(_file("textblob", "en/en-sentiment.xml").read_bytes())
     return {
         sense.attrib["form"].lower()

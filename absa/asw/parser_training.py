@@ -1,4 +1,4 @@
-"""The job that trains Stanza's tagger or its parser on a treebank, with no word vectors."""
+"""This job trains Stanza's tagger or its parser on a treebank, with no word vectors."""
 
 import logging
 import re
@@ -27,7 +27,7 @@ def train_stanza(
     recipe: ParserRecipe,
     versions: Sequence[str],
 ) -> None:
-    """`part` is `tagger` or `parser`. A few sentences are held out to pick the best step."""
+    """Train the `part` "tagger" or "parser". A few held-out sentences pick the best step."""
     from stanza.models import parser, tagger
 
     sentences = read_conllu(treebank)
@@ -75,7 +75,7 @@ def train_stanza(
 
 
 def _write_plain(path: Path, sentences: Iterable[Sentence]) -> None:
-    """Only what there will be when it is used: words that are their own lemmas, and one tag."""
+    """Write a treebank with only what parsing will have: one tag, and each word as its lemma."""
     with path.open("w", encoding="utf-8") as file:
         for sentence in sentences:
             for number, node in enumerate(sentence.nodes, start=1):
@@ -86,7 +86,7 @@ def _write_plain(path: Path, sentences: Iterable[Sentence]) -> None:
 
 @contextmanager
 def _steps_reported() -> Iterator[None]:
-    """Stanza's log becomes progress. Its errors are still shown."""
+    """Turn Stanza's log into progress reports. Its errors are still shown."""
 
     def show(record: logging.LogRecord) -> bool:
         if step := re.match(r"Finished STEP (\d+)/(\d+)", record.getMessage()):

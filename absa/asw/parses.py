@@ -1,4 +1,4 @@
-"""From parsed sentences to an example's groups. Words are matched by their characters' places."""
+"""Find an example's groups in parsed sentences, matching words by their characters' places."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from absa.records import Example, Extraction, Group, Indices
 
 
 class Parses:
-    """Sentences by their characters, so that neither order nor spacing has to match."""
+    """This looks up sentences by their characters, so neither order nor spacing has to match."""
 
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._by_letters = {fold(sentence.text): sentence for sentence in sentences}
@@ -38,11 +38,14 @@ class Parses:
         return Extraction(id=example.id, groups=tuple(dict.fromkeys(groups)))
 
     def _covering(self, letters: str, name: str) -> list[Sentence]:
-        """The fewest sentences that spell the text."""
+        """Return the fewest sentences that spell the text."""
         # For each place that can be reached: by how many sentences, and where the last one starts.
         best = {0: (0, 0)}
         for start, letter in enumerate(letters):
-            for end in (start + n for n in self._lengths[letter]) if start in best else ():
+            if start not in best:
+                continue
+            for length in self._lengths[letter]:
+                end = start + length
                 if end <= len(letters) and letters[start:end] in self._by_letters:
                     way = (best[start][0] + 1, start)
                     best[end] = min(best.get(end, way), way)
@@ -58,7 +61,10 @@ class Parses:
 
 
 def _places(sentence: Sentence, at: int) -> Iterator[range]:
-    """Each node's letters. The words of a token that they do not spell all take the whole of it."""
+    """Yield the range of each node's letters.
+
+    Where a token's words do not spell it, each of them gets the whole token.
+    """
     place = range(at, at)
     for node in sentence.nodes:
         if node.spelling:

@@ -1,4 +1,4 @@
-"""The jobs that run Stanza: its pretrained pipeline, or a tagger and a parser trained here."""
+"""These jobs run Stanza's pretrained pipeline, or a tagger and a parser that were trained here."""
 
 import json
 import logging
@@ -37,7 +37,10 @@ def parse_texts(
     parser: Path | None,
     versions: Sequence[str],
 ) -> None:
-    """`versions` only tell jobs apart. Stanza gets our words: its tokenizer loses characters."""
+    """Parse the examples into a CoNLL-U file. `versions` serves only the job's key.
+
+    Stanza is given our words, because its own tokenizer loses characters.
+    """
     sentences = [each for example in examples for each in _sentences(example, language)]
     shown = [[word[:_MOST_CHARACTERS] for word in sentence] for sentence in sentences]
     document = _pipeline(language, tagger, parser)(shown)
@@ -56,7 +59,10 @@ def score_parser(
     parser: Path | None,
     versions: Sequence[str],
 ) -> None:
-    """On the treebank's own words, with predicted tags, and without subtypes, as in CoNLL 2018."""
+    """Score the parser on a treebank's own words, with predicted tags.
+
+    As in CoNLL 2018, the subtypes of relations are ignored.
+    """
     gold = read_conllu(treebank)
     pipeline = _pipeline(language, tagger, parser)
     parsed = pipeline([[node.form for node in sentence.nodes] for sentence in gold])
@@ -72,7 +78,7 @@ def score_parser(
 
 
 def _load(language: str, **options: Any) -> Any:
-    # Only now: it takes seconds to import.
+    # Imported here because it takes seconds.
     import stanza
 
     try:
@@ -93,7 +99,7 @@ def _load(language: str, **options: Any) -> Any:
 
 
 def _pipeline(language: str, tagger: Path | None, parser: Path | None) -> Any:
-    """Without a trained tagger and parser, Stanza's own are used."""
+    """Load a pipeline with the trained tagger and parser, or else with Stanza's own."""
     if tagger is None or parser is None:
         return _load(language)
     # Stanza wants a list of resources even when it is given every model by its path.
@@ -128,7 +134,7 @@ def _sentences(example: Example, language: str) -> list[list[str]]:
 
 
 def _segmented(example: Example) -> Iterator[str]:
-    """Our words, joined where jieba joins them. It never splits one."""
+    """Yield our words, joined where jieba joins them. None of them is ever split."""
     # Its source has escapes that Python warns of.
     with warnings.catch_warnings(action="ignore"):
         import jieba

@@ -1,4 +1,4 @@
-"""The dependency rules, as a table. They adapt Qiu et al. 2011 to Universal Dependencies.
+"""This table has the dependency rules. They adapt Qiu et al. 2011 to Universal Dependencies.
 
 `h -rel-> d` says that d depends on h by that relation, or by a subtype of it. `o` is an opinion
 head, `a` a noun, and any other letter any word; `o:VERB` asks for that part of speech too. Each

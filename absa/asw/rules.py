@@ -1,4 +1,4 @@
-"""Applying the table of dependency rules to one parsed sentence."""
+"""Apply the table of dependency rules to one parsed sentence."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ _SHORT_ADJECTIVE = re.compile(f"([{table.JOINED_ADVERBS}]*)[{table.SHORT_ADJECTI
 
 
 def rule_groups(nodes: Sequence[Node], lexicon: Collection[str], language: str) -> list[Group]:
-    """The groups index the sentence's nodes."""
+    """Return the groups that the rules find, as indices of the sentence's nodes."""
     tree = _Tree(nodes, lexicon, language)
     aspect_of = {o: match["a"] for o in tree.opinions if (match := tree.first_match(o))}
     # A conjunct's head comes before it, so one pass reaches the end of a chain.
@@ -42,7 +42,7 @@ def _edges(pattern: str) -> list[tuple[str, list[str], str]]:
 
 
 def _reached(start: int, step: Callable[[int], Iterable[int]]) -> Iterator[int]:
-    """Depth first, and without recursion: a chain of words can be as long as the sentence."""
+    """Yield every word that `step` leads to, depth first. A chain can be too long to recurse."""
     waiting = [start]
     while waiting:
         yield (word := waiting.pop())
@@ -70,10 +70,9 @@ class _Tree:
         return None
 
     def joined_opinion(self, opinion: int) -> int | None:
-        is_joined = self._is(opinion, table.JOINING_OPINIONS)
-        return (
-            self._nodes[opinion].head if is_joined and not self._below(opinion, ["nsubj"]) else None
-        )
+        if self._is(opinion, table.JOINING_OPINIONS) and not self._below(opinion, ["nsubj"]):
+            return self._nodes[opinion].head
+        return None
 
     def with_conjuncts(self, aspect: int, judged: Collection[int]) -> Iterator[int]:
         def conjuncts(head: int) -> Iterator[int]:
@@ -108,7 +107,7 @@ class _Tree:
         return words | self._negators(head)
 
     def _negators(self, opinion: int) -> set[int]:
-        """Its own, and the earlier ones of the words above it whose negation reaches it."""
+        """Return an opinion's negators, with the earlier ones of heads that pass negation on."""
         before = dropwhile(self._follows_negators, reversed(range(opinion)))
         found = set(filter(self._negates, islice(before, 1)))
         for bearer in _reached(opinion, self._negation_source):
@@ -123,7 +122,7 @@ class _Tree:
         return self._forms[word] in table.AFTER_NEGATORS and not self._negates(word)
 
     def _negation_source(self, word: int) -> list[int]:
-        """The word's head, if to negate that is to negate the word."""
+        """Return the word's head in a list, if negating the head negates the word too."""
         head = self._nodes[word].head
         if self._is(word, table.COMPLEMENTS):
             passes = self._negates(head) or self._forms[head] in table.NEGATION_RAISING
@@ -177,7 +176,10 @@ class _Tree:
     def _matches(
         self, edges: Sequence[tuple[str, list[str], str]], bound: dict[str, int]
     ) -> Iterator[dict[str, int]]:
-        """One end of each edge is bound by the time that its turn comes."""
+        """Yield each way to bind the edges' letters to words.
+
+        One end of each edge is already bound when its turn comes.
+        """
         if not edges:
             yield bound
             return
@@ -191,5 +193,8 @@ class _Tree:
 
     def _fits(self, name: str, word: int, bound: Mapping[str, int]) -> bool:
         letter, _, tag = name.partition(":")
-        allowed = [tag] if tag else _NOUNS if letter == "a" else [self.tags[word]]
-        return bound.get(letter, word) == word and self.tags[word] in allowed
+        if letter in bound and bound[letter] != word:
+            return False
+        if tag:
+            return self.tags[word] == tag
+        return letter != "a" or self.tags[word] in _NOUNS

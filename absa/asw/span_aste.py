@@ -1,4 +1,4 @@
-"""The `span-aste` extractor: spans and their pairs, learnt from triplets."""
+"""The `span-aste` extractor learns from triplets to find spans and to pair them."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -48,7 +48,7 @@ def train_span_aste(
     sentences: Sentences,
     dev: Sentences,
 ) -> None:
-    """The dev triplet F1 picks the epoch."""
+    """Train the extractor, and keep the epoch with the best triplet F1 on the dev set."""
     gold, dev_gold = ([gold_triplets(each) for each in part] for part in (sentences, dev))
     with seeded(settings.seed):
         model = SpanAste(*encoder_to_train(source, settings), settings.overlong)

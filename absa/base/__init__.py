@@ -1,1 +1,1 @@
-"""Small tools that every layer uses: errors, stored files, seeds and progress."""
+"""Every layer uses these small tools for errors, stored files, seeds and progress."""

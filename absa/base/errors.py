@@ -1,4 +1,4 @@
-"""Mistakes that a user can correct."""
+"""Report the mistakes that a user can correct."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from absa.base.terminal import printable, say
 
 
 class AbsaError(Exception):
-    """Bad input or settings. The message names the file, row or setting, and what to do."""
+    """Bad input or settings raise this. It names the file, row or setting, and what to do."""
 
     def __str__(self) -> str:
         # It quotes the user's file, and in a program it is shown by a traceback.
@@ -16,7 +16,7 @@ class AbsaError(Exception):
 
 
 def suggest(given: str, known: Iterable[str]) -> str:
-    """A sentence that points from a wrong name to the right ones."""
+    """Return a sentence that points from a wrong name to the right ones."""
     names = list(known)
     close = difflib.get_close_matches(given, names, n=1)
     if close:

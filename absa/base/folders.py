@@ -1,4 +1,4 @@
-"""Where things are: the files that come with the package, and the user's cache."""
+"""Locate the package's files and the user's cache, and digest files."""
 
 import hashlib
 import os
@@ -24,11 +24,11 @@ def file_digest(path: Path) -> str:
 
 
 def folder_digests(folder: Path) -> dict[str, str]:
-    """The SHA-256 of each file under a folder, by relative path."""
+    """Return the SHA-256 of each file under a folder, by relative path."""
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): file_digest(path) for path in files}
 
 
 def checkpoints_beside(result: Path) -> Path:
-    """The store keeps this folder until the job has finished."""
+    """Return a job's folder for checkpoints, which the store keeps until the job has finished."""
     return result.with_name("checkpoints")

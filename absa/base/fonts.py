@@ -1,4 +1,4 @@
-"""The fonts that a figure's text falls back through. Matplotlib's own has no Chinese."""
+"""Find installed fonts for the characters that Matplotlib's own lacks, such as Chinese ones."""
 
 import unicodedata
 from functools import cache
@@ -16,7 +16,7 @@ _SIMPLIFIED = "这间错"
 
 
 def set_fonts(figure: Figure) -> None:
-    """Has each text of the figure fall back through fonts that have its characters."""
+    """Give each text of the figure a list of fonts that together have its characters."""
     texts = figure.findobj(Text)
     paths = fonts_for("".join(each.get_text() for each in texts))
     for each in texts:
@@ -24,7 +24,7 @@ def set_fonts(figure: Figure) -> None:
 
 
 def fonts_for(text: str) -> list[str]:
-    """Returns the usual font's file, and then installed ones for the characters that it lacks."""
+    """Return the usual font's file, and then installed ones for the characters that it lacks."""
     paths = [str(font_manager.findfont(_USUAL))]
     lacking = lacking_in(paths[0], text)
     while lacking and (path := _best_font(lacking)):
@@ -34,7 +34,7 @@ def fonts_for(text: str) -> list[str]:
 
 
 def lacking_in(path: str, text: str) -> frozenset[str]:
-    """Returns the characters that the font cannot draw. Control codes need no font."""
+    """Return the characters that the font cannot draw. Control codes need no font."""
     font = FT2Font(path)
     drawn = (each for each in set(text) if not unicodedata.category(each).startswith("C"))
     return frozenset(each for each in drawn if not font.get_char_index(ord(each)))
@@ -49,7 +49,7 @@ def require_chinese_font() -> None:
 
 
 def _best_font(characters: frozenset[str]) -> str | None:
-    """Returns the first installed font that has the most of the characters, if any has one."""
+    """Return the first installed font that has the most of the characters, if any has one."""
     best, fewest = None, len(characters)
     for path in _installed():
         lacking = len(lacking_in(path, "".join(characters)))
@@ -62,7 +62,7 @@ def _best_font(characters: frozenset[str]) -> str | None:
 
 @cache
 def _installed() -> list[str]:
-    """Searches the disk, since Matplotlib's list lacks a font installed after its first run."""
+    """List the fonts on the disk. Matplotlib's list lacks those installed after its first run."""
     paths = []
     for path in font_manager.findSystemFonts():
         try:

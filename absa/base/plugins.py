@@ -1,4 +1,4 @@
-"""A user's own function, named by its import path."""
+"""Import a user's own function by its path, and check it."""
 
 import inspect
 from collections.abc import Callable, Collection
@@ -27,7 +27,7 @@ def imported(path: str) -> Callable[..., Any]:
 def check_parameters(
     function: Callable[..., Any], what: str, *names: str, optional: Collection[str] = ()
 ) -> list[str]:
-    """Before any work. Returns the `optional` parameters that it has."""
+    """Check that a function can be called with `names`, and return the `optional` ones it has."""
     try:
         signature = inspect.signature(function)
         taken = [name for name in optional if name in signature.parameters]
@@ -38,6 +38,6 @@ def check_parameters(
 
 
 def source_digest(path: str) -> list[str]:
-    """Of its file and that file's neighbours, so that an edit to a helper counts too."""
+    """Digest each Python file in a function's folder, so that an edit to a helper counts too."""
     folder = Path(inspect.getfile(inspect.getmodule(imported(path)) or imported(path))).parent
     return [file_digest(file) for file in sorted(folder.glob("*.py"))]

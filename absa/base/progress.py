@@ -1,4 +1,4 @@
-"""Progress with the time left, fed by whichever loop is running."""
+"""Show progress and the time left, as reported by whichever loop is running."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ _LOG_SECONDS = 15
 
 
 def report(share: float) -> None:
-    """Say what share of the current piece of work is done. Silent if nobody listens."""
+    """Report what share of the current piece of work is done, if a `Progress` is listening."""
     listener = _listener.get()
     if listener is not None:
         listener(share)
@@ -23,7 +23,7 @@ def report(share: float) -> None:
 
 @contextmanager
 def within(start: float, end: float) -> Iterator[None]:
-    """What is reported inside covers only this stretch of the current piece."""
+    """Scale the shares that are reported inside the block to run from `start` to `end`."""
     outer = _listener.get() or (lambda share: None)
     token = _listener.set(lambda share: outer(start + share * (end - start)))
     try:
@@ -34,7 +34,7 @@ def within(start: float, end: float) -> Iterator[None]:
 
 
 class Progress:
-    """Shows a bar in a terminal; in a log it adds a line now and then.
+    """This shows a bar in a terminal, and adds a line to a log now and then.
 
     The total cost may be given by kind of work. Each kind's speed is then measured apart.
     """
@@ -114,7 +114,7 @@ class Progress:
         return min(sum(self._done.values()) / total, 1.0) if total else 1.0
 
     def _time_left(self) -> str:
-        """Go by the whole run, since rich's own estimate forgets all but 30 seconds."""
+        """Estimate the time left from the whole run. Rich's own estimate uses only 30 seconds."""
         seconds = 0.0
         for kind, total in self._totals.items():
             done = self._done[kind]

@@ -1,4 +1,4 @@
-"""Generators that depend on what they are for, never on the order of the work."""
+"""Make random generators that depend on what they are for, never on the order of the work."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ import numpy as np
 
 
 def derive_seed(*parts: int | str) -> int:
-    """A 32-bit seed, the widest that every library here accepts."""
+    """Return a 32-bit seed, which is the widest that every library here accepts."""
     return int.from_bytes(_digest(parts)[:4])
 
 

@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and JSON that carries a format version."""
+"""Write files whole or not at all, and read and write JSON that carries a format version."""
 
 import json
 import shutil
@@ -19,7 +19,7 @@ _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 
 
 def write_plain_json(path: Path, content: Mapping[str, Any]) -> None:
-    """For the files whose top-level keys all belong to their readers, such as DVC."""
+    """Write JSON with no format version, for a reader such as DVC that shows every key."""
     path.parent.mkdir(parents=True, exist_ok=True)
     text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False)
     path.write_text(text + "\n", encoding="utf-8")
@@ -88,7 +88,7 @@ def _parse(text: bytes, where: str) -> dict[str, Any]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary name to write to. It is renamed to `path` if the block ends well."""
+    """Yield a temporary path to write to, and rename it to `path` if the block ends well."""
     # A link stays a link, and a device or a pipe is never replaced.
     target = path.resolve()
     if (path.exists() and not path.is_file()) or not target.parent.is_dir():
@@ -113,6 +113,7 @@ def save(record: object, path: FilePath) -> None:
 
 
 def written(text: str, path: FilePath | None) -> str:
+    """Return the text, after writing it to `path` if there is one."""
     if path is not None:
         with replacing(Path(path)) as draft:
             draft.write_text(text, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The one way to a terminal, on which text from a user's file stays text."""
+"""All printing goes through here, so that a user's text can never control the terminal."""
 
 import json
 import re
@@ -20,17 +20,17 @@ _bar: ContextVar["Progress | None"] = ContextVar("bar", default=None)
 
 
 def printable(text: str) -> str:
-    """With what a terminal would obey written as \\uXXXX. Tabs and line breaks stay."""
+    """Write the characters that a terminal would obey as \\uXXXX. Tabs and line breaks stay."""
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
 
 
 def one_line(text: str) -> str:
-    """For a title or a cell, where a line break would start something new."""
+    """Make a text printable on one line, for a title or a cell."""
     return re.sub(r"[\t\n]+", " ", printable(text))
 
 
 def json_line(content: object) -> str:
-    """JSON that reads back unchanged and is safe to print. Other Unicode stays readable."""
+    """Return JSON that reads back unchanged and is safe to print. Other Unicode stays readable."""
     return printable(json.dumps(content, ensure_ascii=False))
 
 

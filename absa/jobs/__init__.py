@@ -1,1 +1,1 @@
-"""Units of work, and the store that keeps the finished ones."""
+"""A job is a unit of work, and the store keeps the finished ones."""

@@ -1,4 +1,4 @@
-"""Running jobs on a Ray cluster. Code and inputs go out with them, and results come back."""
+"""Run jobs on a Ray cluster. Code and inputs go out with them, and results come back."""
 
 import logging
 import math

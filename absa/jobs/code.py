@@ -1,4 +1,4 @@
-"""Which code a job runs, read from the import statements."""
+"""Find the code that a job runs, by reading the import statements."""
 
 import ast
 import hashlib

@@ -23,7 +23,7 @@ _FILE = "records.jsonl"
 
 @dataclass(frozen=True)
 class Job:
-    """`function(folder, **inputs)` writes the result into an empty folder."""
+    """A job calls `function(folder, **inputs)`, which writes the result into an empty folder."""
 
     title: str
     function: Callable[..., Any]
@@ -35,7 +35,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        """A digest of the inputs and the code. A path counts by its content, not its name."""
+        """Return a digest of the inputs and the code. A path counts by its content."""
         inputs = {**self.inputs, **self.keyed_as}
         identity = [self.function.__name__, code_digest(self.function.__module__), inputs]
         text = json.dumps(identity, sort_keys=True, default=_plain)
@@ -54,7 +54,10 @@ class Job:
 
     def expected_result(self) -> Path:
         """Return the result's folder, for a later job to read. It exists once this one is done."""
-        return (self.entry if self.has_inputs() else Entry(self.function.__name__, "none")).result
+        if not self.has_inputs():
+            # It has no key yet. This path never exists, so the later job lacks its inputs too.
+            return Entry(self.function.__name__, "none").result
+        return self.entry.result
 
 
 def _paths(inputs: Mapping[str, Any]) -> Iterator[Path]:
@@ -80,15 +83,20 @@ def _plain(value: object) -> object:
 
 @lru_cache(maxsize=256)
 def _content(path: Path, *stamp: int) -> str:
-    """The stamp tells the cache when to read again: many jobs name the same weights."""
+    """Return a file's digest. It is cached by `stamp`, since many jobs name the same weights."""
     return file_digest(path)
 
 
 class Memo:
-    """Stores the records of calls on one model. Without its fingerprint, nothing is stored."""
+    """This keeps the records of calls on one model in the job store, outside a study.
+
+    Nothing is stored for a model without a fingerprint.
+    """
 
     def __init__(self, fingerprint: str | None) -> None:
-        self._model = fingerprint and fingerprint + code_digest("absa.api.load")
+        self._model = None
+        if fingerprint is not None:
+            self._model = fingerprint + code_digest("absa.api.load")
         self.notes: list[str] = []
 
     def records(

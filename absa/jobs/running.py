@@ -1,4 +1,4 @@
-"""Running the jobs that the store lacks, here or on a cluster."""
+"""Run the jobs that the store lacks, here or on a cluster."""
 
 import os
 from collections import defaultdict
@@ -42,7 +42,7 @@ def run_jobs(jobs: Sequence[Job], models: Sequence[str] = ()) -> list[Path]:
 
 
 def _run_here(jobs: Sequence[Job], models: Mapping[str, str]) -> None:
-    """Run the jobs in turn. One that another run is at is put off, so two runs share the work."""
+    """Run the jobs in turn. One that another run has locked is put off, so two share the work."""
 
     def kind(job: Job) -> str:
         return f"{job.function.__name__} {models.get(job.key)} {job.inputs.get('method')}"

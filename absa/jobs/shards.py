@@ -1,4 +1,4 @@
-"""Work on a set of examples, cut into shards so that a crash loses little."""
+"""Cut the work on a set of examples into shards, so that a crash loses little."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path

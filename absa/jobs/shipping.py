@@ -1,4 +1,4 @@
-"""A job and its result as bytes, for a machine that has no disk in common with this one."""
+"""Turn a job and its result into bytes, for a machine that shares no disk with this one."""
 
 import io
 import pickle

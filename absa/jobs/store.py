@@ -1,4 +1,4 @@
-"""Finished jobs, kept outside any stage's outputs so that a stopped stage can resume."""
+"""The store keeps finished jobs outside any stage's outputs, so that a stopped stage resumes."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ def store_folder() -> Path:
 
 
 class Entry:
-    """The place of one job. It is written under another name, and renamed once it is whole."""
+    """An entry is one job's folder. It is written under another name, and renamed when whole."""
 
     def __init__(self, kind: str, key: str, store: Path | None = None) -> None:
         self.kind, self.key = kind, key
@@ -53,7 +53,7 @@ class Entry:
             lock.release()
 
     def fill(self, write: Callable[[Path], object]) -> None:
-        """Have `write` make the claimed entry's result. It finds an earlier try's checkpoints."""
+        """Have `write` make the result of this claimed entry. Earlier checkpoints are kept."""
         # Another process may have finished it while this one waited.
         if self.is_finished():
             return
@@ -90,7 +90,10 @@ def _remove(path: Path) -> None:
 
 @contextmanager
 def _full_disk_named(folder: Path) -> Iterator[None]:
-    """Name a full disk. The message tells, since safetensors and tokenizers raise no OSError."""
+    """Turn an error about a full disk into an AbsaError.
+
+    It goes by the message, since safetensors and tokenizers raise no OSError.
+    """
     try:
         yield
     except Exception as error:

@@ -80,7 +80,7 @@ def copied_to(folder: Path) -> Iterator[None]:
 
 
 def fill_store(folder: Path) -> None:
-    """Put the jobs in such a folder into the store, if it lacks them and they are whole."""
+    """Copy the whole jobs in a folder that `copied_to` wrote into the store, if it lacks them."""
     for place in folder.glob("*/*"):
         entry, copy = (Entry(place.parent.name, place.name, at) for at in (None, folder))
         if not entry.folder.exists() and copy.is_finished():

@@ -1,1 +1,1 @@
-"""From scores to chosen words to masks."""
+"""Scores become rankings here, and rankings become rationales and masks."""

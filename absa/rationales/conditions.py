@@ -1,4 +1,4 @@
-"""The words that each retraining condition leaves visible."""
+"""Work out which words each retraining condition leaves visible."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -22,9 +22,10 @@ def kept_words(
     seen: Mapping[str, range],
     seed: int,
 ) -> list[KeptWords]:
-    """By id: the words that the condition's method chose, and those that the model takes in.
+    """Return the words of each example that the condition leaves visible.
 
-    Drop is keep's complement.
+    For each example's id, `by_method` has the words that the condition's method chose, and `seen`
+    has those that the model takes in.
     """
     chosen: Sequence[Collection[int]]
     if condition.method is not None:
@@ -41,15 +42,17 @@ def kept_words(
             for e, words in zip(examples, chosen, strict=True)
         ]
     # Full is what is left when no word is dropped, and none when no word is kept.
-    keep = condition.action in ("keep", "pattern", "none")
-    return [
-        KeptWords(id=e.id, kept=tuple(i for i in range(len(e.words)) if (i in words) == keep))
-        for e, words in zip(examples, chosen, strict=True)
-    ]
+    keeps = condition.action in ("keep", "pattern", "none")
+    found = []
+    for example, words in zip(examples, chosen, strict=True):
+        every_word = set(range(len(example.words)))
+        kept = every_word.intersection(words) if keeps else every_word.difference(words)
+        found.append(KeptWords(id=example.id, kept=tuple(sorted(kept))))
+    return found
 
 
 def blanked(example: Example) -> Example:
-    """With nothing left of its text but the number of words, for a mask to draw a pattern on."""
+    """Replace every word with the same blank, so that a mask shows only its own pattern."""
     words = (_BLANK,) * len(example.words)
     text, offsets = join_words(words)
     return replace(example, text=text, words=words, offsets=offsets)

@@ -1,4 +1,4 @@
-"""One example's words from best to worst."""
+"""Rank one example's words from best to worst."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -8,19 +8,22 @@ from typing import Any
 import numpy as np
 
 from absa.base.seeding import generator
-from absa.rationales.spans import Spans
+from absa.rationales.spans import BestWordSets
 from absa.records import Example, Floats, Indices, Ints, Saliency
 from absa.settings.names import parse_method
 from absa.settings.rationale import Ranking, Rounding
 
 
 def rationale_size(words: int, thousandths: int | Ints, rounding: Rounding) -> Ints:
-    """In integers, because a half must round up and 0.1 * 30 must not exceed 3."""
+    """Return the number of words in a rationale of the given length.
+
+    It is computed in integers, because a half must round up and 0.1 * 30 must not exceed 3.
+    """
     return np.asarray((words * thousandths + (500 if rounding == "nearest" else 999)) // 1000)
 
 
 def rank(scores: Sequence[float], ties: str, example_id: str) -> Indices:
-    """Places in `scores`, the highest first."""
+    """Return the places in `scores`, the highest first."""
     places = np.arange(len(scores))
     if ties == "random":
         places = generator("ties", example_id).permutation(places)
@@ -29,7 +32,10 @@ def rank(scores: Sequence[float], ties: str, example_id: str) -> Indices:
 
 
 def ranks_by_size(method: str, settings: Ranking) -> bool:
-    """Aggregated scores keep their sign: aggregation raises a word by making its score larger."""
+    """Tell whether a method's words are ranked by their absolute scores.
+
+    Aggregated scores never are, because aggregation raises a word by making its score larger.
+    """
     return settings.sign == "absolute" and parse_method(method).extractor is None
 
 
@@ -47,7 +53,7 @@ def scores_that_follow(ranking: Sequence[int], scores: Sequence[Any]) -> list[An
 
 
 class Ranked:
-    """Only the words that the model saw have a rank. Its length is their number."""
+    """This is an example with its words ranked. Only words that the model saw count."""
 
     def __init__(self, example: Example, saliency: Saliency, settings: Ranking) -> None:
         self.example, self.saliency, self.settings = example, saliency, settings
@@ -64,14 +70,14 @@ class Ranked:
         shares = scores / (np.abs(scores).max() or 1)
         # The score at each word's rank, as a share of the largest in size. An unseen word has 0.
         self.shares: Floats = np.pad(shares, (first, len(example.words) - saliency.seen.stop))
-        self._spans = lru_cache(maxsize=1)(lambda cost, most: Spans(shares, cost, most))
+        self._best_sets = lru_cache(maxsize=1)(lambda cost, most: BestWordSets(shares, cost, most))
 
     def __len__(self) -> int:
         return len(self.order)
 
     @cached_property
     def supporting(self) -> frozenset[int]:
-        """The words that clearly count towards the label."""
+        """Return the words that clearly count towards the label."""
         positive = (self.saliency.first_seen + np.flatnonzero(self._scores > 0)).tolist()
         return frozenset(positive).difference(self.saliency.unclear)
 
@@ -82,9 +88,9 @@ class Ranked:
         return self.top(self.size(percent))
 
     def top(self, size: int, span_cost: float = 0) -> Indices:
-        """So many words, in the order of the text. A cost trades score for fewer spans."""
+        """Return the best `size` words in text order. A cost trades score for fewer spans."""
         if not span_cost:
             return tuple(sorted(self.order[:size]))
-        # Room for the next sizes too, which those who ask for one often ask for.
-        best = self._spans(span_cost, min(2 ** size.bit_length(), len(self))).best(size)
+        # Solve for larger sizes too, since a caller often asks for the next one.
+        best = self._best_sets(span_cost, min(2 ** size.bit_length(), len(self))).best(size)
         return tuple(self.saliency.first_seen + place for place in best)

@@ -1,4 +1,4 @@
-"""Every kind of selector by name, its settings, and the record that a study stores of one."""
+"""A selector chooses each text's rationale. This module has every kind, with its settings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from absa.settings.section import Section
 
 
 class LengthRule(NamedTuple):
-    """A kind of selector: how it finds each text's number of words, and what it takes."""
+    """A rule is a kind of selector. It finds each text's number of words."""
 
     # It gets the model only if it `asks_model`.
     sizes: Callable[[Sequence[Ranked], "Selector", Model | None], list[int]]
@@ -30,7 +30,7 @@ class LengthRule(NamedTuple):
     values: tuple[float, float] | None = None
     # What `tune` picks from.
     candidates: Sequence[float] = ()
-    # Otherwise only words with a clear effect are kept.
+    # If not, the words without a clear effect are then left out.
     keeps_count: bool = False
     asks_model: bool = False
     learns: bool = False
@@ -113,7 +113,7 @@ SelectorKind = Annotated[str, AfterValidator(_known)]
 
 @dataclass(frozen=True, kw_only=True)
 class Selector:
-    """Chooses each text's rationale, with no gold in view. It can be stored and used elsewhere."""
+    """A selector chooses rationales without seeing human ones. It can be stored and reused."""
 
     kind: SelectorKind
     # A percentage for fixed, a share for threshold and sufficient, the cut for fitted.
@@ -135,7 +135,10 @@ class Selector:
         if self.rule.keeps_count:
             return top
         clear = tuple(word for word in top if word in ranked.supporting)
-        return clear or tuple(word for word in ranked.order if word in ranked.supporting)[:1]
+        if clear:
+            return clear
+        supporting = [word for word in ranked.order if word in ranked.supporting]
+        return tuple(supporting[:1])
 
 
 class SelectorSettings(Section):
@@ -151,7 +154,7 @@ class SelectorSettings(Section):
         return self.tune or SELECTORS[self.kind].learns
 
     def selector(self, ranking: Ranking) -> Selector:
-        """Before any fitting."""
+        """Return the selector as it is before any fitting or tuning."""
         default, _ = SELECTORS[self.kind].values or (0.0, 0.0)
         value = default if self.value is None else self.value
         return Selector(kind=self.kind, value=value, span_cost=self.span_cost, ranking=ranking)

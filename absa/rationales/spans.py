@@ -1,4 +1,4 @@
-"""Unbroken runs of words, and the best set of each size when every run has a cost."""
+"""Find unbroken runs of words, and the best set of each size when every run has a cost."""
 
 from collections.abc import Collection
 
@@ -8,7 +8,7 @@ from absa.records import Example, Floats, Indices, Mask, Span
 
 
 def spans(words: Collection[int]) -> list[Span]:
-    """The unbroken runs, each with its end excluded."""
+    """Return the unbroken runs of the words, each with its end excluded."""
     chosen = set(words)
     starts = sorted(word for word in chosen if word - 1 not in chosen)
     ends = sorted(word + 1 for word in chosen if word + 1 not in chosen)
@@ -19,8 +19,11 @@ def as_mask(example: Example, words: Collection[int]) -> Mask:
     return np.isin(np.arange(len(example.words)), list(words))
 
 
-class Spans:
-    """Exact, by dynamic programming over the words: time and memory are words times `most`."""
+class BestWordSets:
+    """This finds the best set of words of each size up to `most`, when every run has a cost.
+
+    It is exact, by dynamic programming. Time and memory grow with the words times `most`.
+    """
 
     def __init__(self, gains: Floats, cost: float, most: int) -> None:
         # The best total for each size so far, with the last word left out (row 0) or taken (1).

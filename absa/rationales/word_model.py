@@ -1,4 +1,4 @@
-"""A small model of which words people mark, used only to say how far down a ranking to go."""
+"""A small model predicts which words people mark, only to say how far down a ranking to go."""
 
 import math
 from collections import Counter
@@ -22,7 +22,7 @@ _Features = dict[str, float]
 
 @dataclass(frozen=True)
 class WordModel:
-    """A logistic regression. Function words cost and gain nothing, as in the weighted F."""
+    """This is a logistic regression. As in the weighted F, it ignores function words."""
 
     weights: Mapping[str, float]
     # For each word in lower case: the share of the sentences with it in which people marked it.
@@ -30,7 +30,7 @@ class WordModel:
     function_words: tuple[str, ...]
 
     def chances(self, ranked: Ranked) -> Floats:
-        """That each word is marked, in the order of the ranking. NaN for a function word."""
+        """Return each word's chance of being marked, best first. A function word has NaN."""
         odds = np.full(len(ranked), np.nan)
         for place, features in _features(ranked, self.rates, set(self.function_words)).items():
             odds[place] = sum(self.weights.get(name, 0) * x for name, x in features.items())
@@ -39,7 +39,7 @@ class WordModel:
 
 
 def best_size(chances: Floats, cut: float) -> int:
-    """The top whose words' chances exceed the cut by most in sum.
+    """Return the number of best words whose chances exceed the cut by the most in sum.
 
     With the cut at half the F that can be reached, this maximises the expected pooled F.
     """
@@ -49,8 +49,12 @@ def best_size(chances: Floats, cut: float) -> int:
 def fit_word_model(
     explained: Sequence[Ranked], marked: Sequence[Example], function_words: Collection[str]
 ) -> WordModel:
-    """`marked` has the explained examples and any others with a rationale: rates need no scores."""
-    # Only now: it takes a second to import, and applying a model has no need of it.
+    """Fit the model to the human rationales of the explained examples.
+
+    `marked` has those examples and any others with a rationale. It gives the words' rates, which
+    need no scores.
+    """
+    # Imported here because it takes a second, and applying a model does not need it.
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
@@ -80,7 +84,7 @@ def fit_word_model(
 
 
 def _tallies(sentences: Collection[Sequence[Example]]) -> tuple[Counter[str], Counter[str]]:
-    """In how many sentences each word occurs, and in how many some opinion has it marked."""
+    """Count the sentences that each word occurs in, and those in which it is marked."""
     seen: Counter[str] = Counter()
     chosen: Counter[str] = Counter()
     for opinions in sentences:
@@ -96,13 +100,14 @@ def _rate(chosen: int, seen: int) -> float:
 def _features(
     ranked: Ranked, rates: Mapping[str, float], skipped: Collection[str]
 ) -> dict[int, _Features]:
-    """Of each content word, by its place in the ranking."""
+    """Return the features of each content word, by its place in the ranking."""
     shares, words = ranked.shares, [word.lower() for word in ranked.example.words]
     content = {i: place for place, i in enumerate(ranked.order) if words[i] not in skipped}
     rate = {word: rates.get(words[word], _USUAL_RATE) for word in content}
     promise = {word: rate[word] * (max(shares[word], 0) + 0.1) for word in content}
     first, beside = next(iter(content), 0), np.pad(shares, 1)
-    totals = np.abs(shares).sum() or 1, sum(rate.values()), sum(promise.values())
+    all_shares = np.abs(shares).sum() or 1
+    all_rates, all_promise = sum(rate.values()), sum(promise.values())
     found, best_above = {}, 0.0
     for number, (word, place) in enumerate(content.items()):
         found[place] = {
@@ -112,16 +117,16 @@ def _features(
             "share": shares[word],
             "root of share": math.sqrt(max(shares[word], 0)),
             "share of the first": shares[first],
-            "share of all": shares[word] / totals[0],
+            "share of all": shares[word] / all_shares,
             "against": float(ranked.saliency.scores[word - ranked.saliency.first_seen] < 0),
             "neighbour's share": max(beside[word], beside[word + 2]),
             f"place {min(number, 4)}": 1.0,
             f"from the first {max(-3, min(word - first, 3))}": 1.0,
             # What people did with it before.
             "log-odds of rate": math.log(rate[word] / (1 - rate[word])) / 2,
-            "rate among all": rate[word] / totals[1],
+            "rate among all": rate[word] / all_rates,
             "best rate above": best_above,
-            "promise among all": promise[word] / totals[2],
+            "promise among all": promise[word] / all_promise,
             "neighbour's promise": max(promise.get(word - 1, 0), promise.get(word + 1, 0)),
             f"ending {words[word][-3:]}": 0.5,
             f"after {words[word - 1] if word else ''}": 0.5,

@@ -1,1 +1,1 @@
-"""What the public functions return, and its files."""
+"""The public functions return these results."""

@@ -1,4 +1,4 @@
-"""What `absa.evaluate` returns."""
+"""`absa.evaluate` returns a comparison of methods that can be saved, drawn and exported."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -70,7 +70,7 @@ class Evaluation:
         save(self, path)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `absa evaluate --json` prints."""
+        """Return what `absa evaluate --json` prints."""
         return {
             "examples": len(self.by_method[CONTROL]),
             "accuracy": self.accuracy,
@@ -83,24 +83,24 @@ class Evaluation:
         }
 
     def to_frame(self, *, by_example: bool = False) -> DataFrame:
-        """A row for each measure, length and method; or for each example and seed too."""
+        """Return a row for each measure, length and method, or for each example and seed too."""
         return DataFrame(self.values if by_example else [*map(asdict, self.scores)])
 
     def tables(self) -> list[Table]:
         return list(score_tables(self.scores, self.comparisons, self.measures))
 
     def to_latex(self, path: FilePath | None = None) -> str:
-        """A table for each measure and length. It needs booktabs."""
+        """Return a table for each measure and length. It needs booktabs."""
         return written("\n".join(map(latex_table, self.tables())), path)
 
     def plot(self) -> "Figure":
-        """Each method's mean and interval, in a panel for each measure and length."""
+        """Draw each method's mean and interval, in a panel for each measure and length."""
         from absa.report.figures.results import score_dots
 
         return score_dots(self.scores, self.measures)
 
     def to_html(self, path: FilePath) -> None:
-        """Write the report: one file that opens offline."""
+        """Write the report as one file that opens offline."""
         from absa.report.figures.results import NOTE
         from absa.report.figures.style import png
 

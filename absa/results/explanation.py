@@ -1,4 +1,4 @@
-"""One method's result for one text, with all that is needed to show it."""
+"""An explanation is one method's result for one text, with all that is needed to show it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -88,7 +88,7 @@ class Explanation:
 
     @property
     def check(self) -> str:
-        """What `search` found that the fewest words do, in a sentence. "" for other methods."""
+        """Say what `search` found that the fewest words do. It is "" for other methods."""
         if "flipping" not in self.diagnostics:
             return ""
         flipping, keeping = self.diagnostics["flipping"], self.diagnostics["keeping"]
@@ -125,18 +125,18 @@ class Explanation:
             if len(copies) > 1:
                 quote = self._quote(range(start, end))
                 named.append(f'copy {copies.index(start) + 1} of "{quote}"')
-        return (
-            [f"Of words that repeat, only these were removed: {', '.join(named)}."] if named else []
-        )
+        if not named:
+            return []
+        return [f"Of words that repeat, only these were removed: {', '.join(named)}."]
 
     def clear_scores(self) -> dict[int, float]:
-        """The scores of the words with a clear effect, by index, the largest in size first."""
+        """Return the scores of the words with a clear effect, by index, largest in size first."""
         unclear = set(self.unclear)
         clear = [(word, s) for word, s in enumerate(self.scores) if s and word not in unclear]
         return dict(sorted(clear, key=lambda pair: -abs(pair[1])))
 
     def to_dict(self) -> dict[str, Any]:
-        """Its fields, as `absa explain --json` prints them."""
+        """Return its fields, as `absa explain --json` prints them."""
         return asdict(self)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""What `absa.explain` returns."""
+"""`absa.explain` returns a list of explanations that can be saved, drawn and exported."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -76,7 +76,7 @@ class Explanations(list[Explanation]):
         )
 
     def plot(self) -> "Figure":
-        """The words with the largest scores as bars, in a panel for each explanation."""
+        """Draw the words with the largest scores as bars, in a panel for each explanation."""
         from absa.report.figures.results import word_bars
 
         if not 0 < len(self) <= _MOST_PANELS:
@@ -87,11 +87,11 @@ class Explanations(list[Explanation]):
         return word_bars(self)
 
     def to_latex(self, path: FilePath | None = None) -> str:
-        """A table of shaded text for each example. It needs booktabs and xcolor."""
+        """Return a table of shaded text for each example. It needs booktabs and xcolor."""
         return written("\n".join(map(latex_texts, by_example(self))), path)
 
     def to_frame(self, *, by_word: bool = False) -> "DataFrame":
-        """A row an explanation, or a row a word. An unseen word's score is NaN."""
+        """Return a row for each explanation, or for each word. An unseen word's score is NaN."""
         from pandas import DataFrame
 
         if not by_word:
@@ -126,7 +126,7 @@ class Explanations(list[Explanation]):
         return DataFrame(rows, columns=names)
 
     def to_html(self, path: FilePath) -> None:
-        """Write the report: one file that opens offline."""
+        """Write the report as one file that opens offline."""
         cases = by_example(self)
         Page(
             title=f"What {self.settings.get('model', 'the model')} relies on",
@@ -138,7 +138,7 @@ class Explanations(list[Explanation]):
         ).write(Path(path))
 
     def to_eraser(self, path: FilePath) -> list[str]:
-        """Write ERASER's results, and its documents in PATH.data. Returns how to score them."""
+        """Write ERASER's results, and its documents in PATH.data. Return how to score them."""
         return write_eraser(self, Path(path))
 
     def to_sheet(self, path: FilePath) -> None:
@@ -153,7 +153,7 @@ class Explanations(list[Explanation]):
 
 
 def by_example(explanations: Iterable[Explanation]) -> list[list[Explanation]]:
-    """Neighbours go together while they are of one example, by different methods."""
+    """Group neighbouring explanations that are of one example, by different methods."""
     cases: list[list[Explanation]] = []
     for each in explanations:
         if cases and all(
@@ -181,7 +181,8 @@ def _frequent_words(explanations: Iterable[Explanation]) -> Table:
     counts: dict[tuple[str, str], Counter[str]] = {}
     for each in explanations:
         clear = each.clear_scores()
-        if clear and clear[top := max(clear, key=clear.__getitem__)] > 0:
+        if clear and max(clear.values()) > 0:
+            top = max(clear, key=lambda word: clear[word])
             words = counts.setdefault((each.method, each.for_label), Counter())
             words[each.words[top].lower()] += 1
     return Table(

@@ -1,1 +1,1 @@
-"""One score a word, by one method a file."""
+"""Saliency methods give each word of a text a score."""

@@ -1,4 +1,4 @@
-"""Scores in log-odds from one pass forward and one back, by gates or by relevance."""
+"""Score words in log-odds from one forward and one backward pass, by gates or by relevance."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from absa.models.neural import NeuralClassifier
 from absa.models.tokens.batching import Batch, batches, stack
 from absa.records import Example, Mask
 from absa.saliency.task import Pass
-from absa.saliency.tokens import SMALLER_BATCHES, opened
+from absa.saliency.tokens import SMALLER_BATCHES, gradients_enabled
 
 # The slope halfway is the midpoint rule for the change from closed gates to open ones. With open
 # gates a sure model is saturated, and its slope says little.
@@ -21,7 +21,7 @@ _HALF_OPEN = 0.5
 
 
 class BackwardInputs(NamedTuple):
-    """A batch that is ready for a backward pass."""
+    """This is a batch that is ready for a backward pass."""
 
     batch: Batch
     embedded: Tensor
@@ -77,7 +77,7 @@ def passes(
 
     Each token of a hidden word becomes a mask token, or zero, so that no position moves.
     """
-    with opened(classifier) as model:
+    with gradients_enabled(classifier) as model:
         tables = [model.example_tokenizer.tokenize(example) for example in examples]
         rows = stack([each.unmasked() for each in tables])
         scored, hidden = np.zeros((2, *rows.ids.shape), dtype=bool)
@@ -115,7 +115,7 @@ def _embedded(model: NeuralClassifier, batch: Batch, hidden: Tensor) -> Tensor:
 
 
 def _gradient(odds: Tensor, labels: Sequence[int | None], by: Tensor) -> Tensor | None:
-    """Differentiate each row's log-odds for its label. Returns None if `by` played no part."""
+    """Differentiate each row's log-odds for its label. Return None if `by` played no part."""
     if not odds.requires_grad:
         return None
     pairs = zip(odds, labels, strict=True)

@@ -1,4 +1,4 @@
-"""A user's own method: a function from a model and an example to a score a word."""
+"""A user's own function, from a model and an example to word scores, can serve as a method."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class _Counting:
-    """A classifier that counts the rows that are put to it."""
+    """This wrapper counts the rows that a classifier is asked about."""
 
     def __init__(self, classifier: Classifier) -> None:
         self._classifier, self.labels, self.rows = classifier, classifier.labels, 0
@@ -33,7 +33,11 @@ class _Counting:
 
 
 def function_method(name: str, function: Callable[..., Any], model: "Model") -> Method:
-    """A function with a parameter `label` or `seed` is told the label to score for, or a seed."""
+    """Make a method of a user's function.
+
+    If the function has a parameter `label` or `seed`, it is given the label to score for, or a
+    seed.
+    """
     who = f"the method '{name}'"
     wanted = check_parameters(function, who, "model", "example", optional=("label", "seed"))
 
@@ -58,7 +62,10 @@ def function_method(name: str, function: Callable[..., Any], model: "Model") -> 
 def given_scores(
     name: str, given: Any, examples: Sequence[Example], places: Mapping[int, int]
 ) -> Callable[..., Any]:
-    """Scores made elsewhere, as a method. `places` has each example's position, by its `id()`."""
+    """Check scores that were made elsewhere, and return a function that looks them up.
+
+    `places` maps each example's `id()` to its position.
+    """
     rows = list(given) if isinstance(given, Iterable) and not isinstance(given, Mapping) else []
     if len(rows) != len(examples):
         raise AbsaError(
@@ -71,7 +78,10 @@ def given_scores(
 
 
 def seen_scores(given: Any, example: Example, seen: range, name: str) -> Floats:
-    """A word that the model never saw may have any score, or none."""
+    """Check a user's scores, and return those of the words that the model saw.
+
+    Any other word may have any score, or none.
+    """
     wanted = (
         f"'{name}' must give a number for each of the {len(example.words)} words of {example.id}"
     )

@@ -1,4 +1,4 @@
-"""Integrated gradients of the label's probability, from a zero embedding (Sundararajan 2017)."""
+"""Integrate the gradients of the label's probability from a zero embedding (Sundararajan 2017)."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from absa.records import Floats
 from absa.saliency.task import Method, Pooling, Task, WordScores
 from absa.settings.section import Positive, Section
 
-# From scalings of the input to the probability at each, and to each position's slope there.
+# It takes scalings of the input, and returns the probability and each position's slope at each.
 Path = Callable[[Sequence[float]], tuple[Floats, Floats]]
 
 _MOST_POINTS = 1000
@@ -51,7 +51,7 @@ def explain(tasks: Sequence[Task], options: IntegratedGradientsOptions) -> list[
 
 
 def refined(path: Path, tolerance: float) -> tuple[Floats, float, int]:
-    """Each position's integral, the change in probability along the path, and the points used.
+    """Return each position's integral, the change in probability, and the number of points.
 
     Over any piece of the path, the integral must equal the change in probability. So the pieces
     on which Simpson's rule misses that by most are halved, until the misses add up to `tolerance`.

@@ -1,4 +1,4 @@
-"""Every saliency method by name, and the settings that follow from that table.
+"""This module lists the saliency methods by name, and builds their settings from that list.
 
 A method's file is read whenever settings are checked, so it imports torch only when it runs.
 """
@@ -36,7 +36,7 @@ NEVER_BY_DEFAULT = "relevance"
 
 
 def known_method(name: str) -> str:
-    """ValueError unless it is in the table or is an import path, with or without +asw."""
+    """Return the name, or raise a ValueError if it is neither a method nor an import path."""
     base = parse_method(name).base
     if base not in METHODS and not is_import_path(base):
         raise ValueError(f"unknown method '{base}'. {suggest(base, METHODS)}")
@@ -65,11 +65,11 @@ class _SharedSettings(WithPreset):
         return getattr(self, section_of(method), Section()) if method in METHODS else Section()
 
     def rows(self, method: str, words: int) -> int:
-        """About how many model rows a text costs. A user's own method is taken for occlusion."""
+        """Estimate the model rows that a text costs. A user's own method counts as occlusion."""
         return METHODS.get(method, OCCLUSION).cost(self.options(method), words)
 
     def of(self, method: str) -> dict[str, Any]:
-        """Only what the method reads, so that a change to another's settings does not rerun it."""
+        """Return only the settings that this method reads, so that no others can rerun it."""
         return self.model_dump(include={"removal", "seeded_by", section_of(method)})
 
 

@@ -1,4 +1,4 @@
-"""Which scores are too small, or too unsure, to be taken for an effect."""
+"""Tell which scores are too small, or too unsure, to be taken for an effect."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,10 @@ _FALSE_DISCOVERY_RATE = 0.05
 
 
 def clear_words(scores: Floats, diagnostics: Mapping[str, Any]) -> Mask:
-    """For changes in probability, or in log-odds, which are at least four times as large."""
+    """Tell which words have a score that is neither negligible nor within its own error.
+
+    The scores are changes in probability, or in log-odds, which are at least four times as large.
+    """
     sizes = abs(scores)
     clear = sizes >= max(NEGLIGIBLE, abs(diagnostics.get("completeness_error", 0)))
     if "standard_errors" in diagnostics:
@@ -32,7 +35,7 @@ def is_mostly_noise(scores: Floats, diagnostics: Mapping[str, Any]) -> bool:
 
 def discoveries(p_values: Sequence[float], rate: float) -> Mask:
     """Tell which tests pass Benjamini and Hochberg's rule, since some of many pass by chance."""
-    # Only now: it is slow to import.
+    # Imported here because it is slow to import.
     from scipy.stats import false_discovery_control
 
     return np.asarray(false_discovery_control(p_values) <= rate)

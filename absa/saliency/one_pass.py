@@ -21,7 +21,7 @@ class AttentionOptions(Section):
 
 
 def _attention(tasks: Sequence[Task], options: AttentionOptions) -> list[WordScores]:
-    """Attention: where a transformer's last layer, or an LSTM's pooling, looks."""
+    """Score each word by the attention of a transformer's last layer or an LSTM's pooling."""
     from absa.saliency.tokens import token_scores
 
     found = token_scores(
@@ -31,7 +31,12 @@ def _attention(tasks: Sequence[Task], options: AttentionOptions) -> list[WordSco
 
 
 ATTENTION = Method(
-    _attention, lambda options, words: 3, AttentionOptions, scale="size", seeded=False, together=128
+    _attention,
+    lambda options, words: 3,
+    AttentionOptions,
+    scale="size",
+    seeded=False,
+    examples_at_once=128,
 )
 
 
@@ -42,7 +47,7 @@ class GradientOptions(Section):
 
 
 def _gradient(tasks: Sequence[Task], options: GradientOptions) -> list[WordScores]:
-    """Gradient x input of the loss, at the output of the embedding block (Wagner and Foster)."""
+    """Score by the loss's gradient times the embedding block's output (Wagner and Foster)."""
     from absa.saliency.tokens import token_scores
 
     found = token_scores(tasks, partial(_norms, points=options.points), options.pooling)
@@ -50,7 +55,7 @@ def _gradient(tasks: Sequence[Task], options: GradientOptions) -> list[WordScore
 
 
 def _norms(model: "NeuralClassifier", batch: "Batch", labels: "Tensor", points: int) -> "Tensor":
-    """For each position, its share of the L2 norms of embedding times gradient."""
+    """Return each position's share of the L2 norms of embedding times gradient."""
     import torch
     from captum.attr import InputXGradient
     from torch.nn import functional
@@ -74,7 +79,7 @@ GRADIENT = Method(
     GradientOptions,
     scale="size",
     seeded=False,
-    together=128,
+    examples_at_once=128,
 )
 
 
@@ -88,20 +93,21 @@ def _gated_gradient(tasks: Sequence[Task], options: object) -> list[WordScores]:
 
 
 GATED_GRADIENT = Method(
-    _gated_gradient, lambda options, words: 3, scale="log-odds", seeded=False, together=128
+    _gated_gradient, lambda options, words: 3, scale="log-odds", seeded=False, examples_at_once=128
 )
 
 
-def first_pass(
+def _relevance_pass(
     classifier: Classifier, examples: Sequence[Example], labels: Sequence[int | None]
 ) -> list[Pass]:
+    """Return each example's probabilities and relevances, which come from the same pass."""
     from absa.saliency.backward import passes, relevances
 
     return passes(relevances, classifier, examples, labels)
 
 
 def _relevance(tasks: Sequence[Task], options: object) -> list[WordScores]:
-    """Each word's part in the label's log-odds, by conservative propagation."""
+    """Return each word's part in the label's log-odds, by conservative propagation."""
     return [WordScores(task.first_scores, queries=1) for task in tasks]
 
 
@@ -110,6 +116,6 @@ RELEVANCE = Method(
     lambda options, words: 2,
     scale="log-odds",
     seeded=False,
-    together=128,
-    first_pass=first_pass,
+    examples_at_once=128,
+    first_pass=_relevance_pass,
 )

@@ -1,4 +1,4 @@
-"""Running a method on examples."""
+"""Run a method on examples, and make a record of each result."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from absa.saliency.task import Method, Pass, Task, WordScores, seed_key
 
 
 class _Key(NamedTuple):
-    """All that an example's scores depend on."""
+    """This holds all that an example's scores depend on."""
 
     content: str
     seed: str
@@ -37,9 +37,9 @@ def explain(
     for_label: str | Sequence[str | None] | None = None,
     function: Callable[..., Any] | None = None,
 ) -> list[Saliency]:
-    """Score for `for_label`, which is one for all or one for each, or else for the predictions.
+    """Score each example's words for `for_label`, or else for the prediction.
 
-    `function` is a user's own method.
+    `for_label` is one label for all examples, or one for each. `function` is a user's own method.
     """
     model = model.with_removal(settings.removal)
     classifier = model.classifier
@@ -55,11 +55,12 @@ def explain(
         for place, (example, label) in enumerate(zip(examples, labels, strict=True))
     ]
     # Copies are explained once, and texts of one length share padding and populations.
-    distinct = sorted(dict(zip(keys, examples, strict=True)).items(), key=lambda x: len(x[1].words))
+    by_key = dict(zip(keys, examples, strict=True))
+    distinct = sorted(by_key, key=lambda key: len(by_key[key].words))
     records, options = {}, settings.options(name)
-    for start in range(0, len(distinct), method.together):
-        part = dict(distinct[start : start + method.together])
-        texts = list(part.values())
+    for start in range(0, len(distinct), method.examples_at_once):
+        part = distinct[start : start + method.examples_at_once]
+        texts = [by_key[key] for key in part]
         if method.first_pass:
             passes = method.first_pass(classifier, texts, [key.label for key in part])
         else:
@@ -75,7 +76,7 @@ def explain(
                 seed=(seed, key.seed),
                 first_scores=first,
             )
-            for (key, example), (row, first) in zip(part.items(), passes, strict=True)
+            for key, example, (row, first) in zip(part, texts, passes, strict=True)
         ]
         found = method.explain(tasks, options)
         for key, task, scores in zip(part, tasks, found, strict=True):

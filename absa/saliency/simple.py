@@ -8,25 +8,28 @@ from absa.base.seeding import generator
 from absa.records import Floats
 from absa.saliency.task import Method, Task, WordScores
 
-# So that a long text's masks never fill a square.
+# All the masks of a long text at once would take memory by the square of its length.
 _MASKS_AT_ONCE = 256
 
 
 def random_scores(words: int, seed: int, key: str) -> Floats:
-    """One draw a word for all lengths, so that a shorter random rationale lies in a longer one."""
+    """Draw a score for each word.
+
+    All lengths share these scores, so a shorter random rationale lies within a longer one.
+    """
     return generator("random", seed, key).random(words)
 
 
 def _random(tasks: Sequence[Task], options: object) -> list[WordScores]:
-    """Random scores: the control that every other method has to beat. They need no model."""
+    """Give random scores, which are the control that every other method has to beat."""
     return [WordScores(random_scores(len(task.seen), *task.seed), queries=1) for task in tasks]
 
 
-RANDOM = Method(_random, lambda options, words: 1, scale="size", together=128)
+RANDOM = Method(_random, lambda options, words: 1, scale="size", examples_at_once=128)
 
 
 def _occlusion(tasks: Sequence[Task], options: object) -> list[WordScores]:
-    """Occlusion: how far the probability falls when one word alone is hidden."""
+    """Score each word by how far the probability falls when it alone is hidden."""
     return [_occlusion_of(task) for task in tasks]
 
 

@@ -1,4 +1,4 @@
-"""What a saliency method is, what it is given and what it returns."""
+"""These types say what a saliency method is, what it is given and what it returns."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,20 +11,23 @@ from absa.records import Example, Floats, Indices, Mask
 from absa.settings.models import Removal
 from absa.settings.section import Section
 
-# From the scores of a word's subwords to its own.
+# How the scores of a word's subwords become the word's score.
 Pooling = Literal["max", "sum"]
 SeededBy = Literal["text", "id"]
 
 
 def seed_key(example: Example, seeded_by: SeededBy) -> str:
-    """By its text, an example gets the same random draws wherever it stands."""
+    """Return the part of an example that its random draws follow from.
+
+    Seeded by its text, an example gets the same draws wherever it stands in a file.
+    """
     if seeded_by == "id":
         return example.id
     return example.content
 
 
 def has_gradients(classifier: Classifier, example: Example) -> bool:
-    """Tell whether the model gives gradients, by a try on one word."""
+    """Tell whether the model gives gradients, by trying it on one word."""
     # Asking a function would import torch for nothing.
     if not hasattr(classifier, "network"):
         return False
@@ -35,7 +38,7 @@ def has_gradients(classifier: Classifier, example: Example) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """One example to explain. A method scores only the words that the model sees."""
+    """A task is one example to explain. A method scores only the words that the model sees."""
 
     classifier: Classifier
     removal: Removal
@@ -46,7 +49,7 @@ class Task:
     label: int
     # What the method's random draws follow from.
     seed: tuple[int, str]
-    # Those that came with the prediction, from the method's `first_pass`.
+    # The scores that the method's `first_pass` gave with the prediction.
     first_scores: Floats
 
     @property
@@ -62,40 +65,40 @@ class Task:
         return float(self.probabilities[self.label])
 
     def query(self, masks: Mask) -> Query:
-        """From masks over the seen words."""
+        """Make a query from masks over the seen words. The other words are kept."""
         unseen = (self.seen.start, len(self.example.words) - self.seen.stop)
         return Query(self.example, np.pad(masks, ((0, 0), unseen), constant_values=True))
 
     def ask(self, masks: Mask) -> Floats:
-        """The label's probability under each mask."""
+        """Return the label's probability under each mask."""
         return self.classifier.probabilities([self.query(masks)], self.removal)[0][:, self.label]
 
 
 @dataclass(frozen=True)
 class WordScores:
     scores: Floats
-    # The unmasked row included.
+    # The rows put to the model, including the unmasked one.
     queries: int
     diagnostics: Mapping[str, Any] = field(default_factory=dict)
-    # As in `Saliency`.
+    # The words, best first, if their order is not that of the scores.
     ranking: Indices = ()
 
 
 class Pass(NamedTuple):
-    """One example's way through the model."""
+    """This is what one pass through the model gives for an example."""
 
     probabilities: Floats
     scores: Floats = np.empty(0)
 
 
-# From a model, examples, and for each the label to score for (None: the prediction).
+# It takes a model, examples, and for each the label to score for, or None for the prediction.
 FirstPass = Callable[[Classifier, Sequence[Example], Sequence[int | None]], list[Pass]]
 
 
 class Method(NamedTuple):
     # Takes tasks for one model, and an instance of `options`.
     explain: Callable[[Sequence[Task], Any], list[WordScores]]
-    # From the options and a text's number of words to its model rows, a backward pass being one.
+    # Gives a text's model rows, from the options and its number of words. A backward pass is one.
     cost: Callable[[Any, int], int]
     options: type[Section] = Section
     # The first two are signed changes. `size` has no sign and no unit. `unknown` is a user's own.
@@ -104,6 +107,6 @@ class Method(NamedTuple):
     # False if every seed gives the same scores.
     seeded: bool = True
     # How many examples share batches.
-    together: int = 1
-    # For a method whose own pass gives the predictions.
+    examples_at_once: int = 1
+    # If a method's own pass gives the predictions too, it replaces the plain pass.
     first_pass: FirstPass | None = None

@@ -1,4 +1,4 @@
-"""What the methods that look inside a network share: batches in, word scores out."""
+"""Score tokens in batches and pool them into words, for the methods that look inside a network."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,8 +18,8 @@ SMALLER_BATCHES = 4
 
 
 @contextmanager
-def opened(classifier: Classifier) -> Iterator[NeuralClassifier]:
-    """The model's network, with gradients on whatever the caller has switched off."""
+def gradients_enabled(classifier: Classifier) -> Iterator[NeuralClassifier]:
+    """Yield the classifier with gradients on, even if the caller has switched them off."""
     if not isinstance(classifier, NeuralClassifier):
         raise AbsaError(
             "this method looks inside the model, and this model gives only probabilities. "
@@ -32,7 +32,7 @@ def opened(classifier: Classifier) -> Iterator[NeuralClassifier]:
 def can_embed(classifier: Classifier, example: Example) -> bool:
     """Tell whether the network gives the embeddings that gradients start from."""
     try:
-        with opened(classifier) as model:
+        with gradients_enabled(classifier) as model:
             rows = model.example_tokenizer.tokenize(example.first_words(1)).unmasked()
             [(_, batch)] = batches(rows, model.device, model.token_budget)
             model.network.embed(batch)
@@ -47,8 +47,12 @@ def token_scores(
     score: Callable[[NeuralClassifier, Batch, Tensor], Tensor],
     pooling: Pooling,
 ) -> list[Floats]:
-    """`score` takes a batch of unmasked examples and their labels, and gives [row, position]."""
-    with opened(tasks[0].classifier) as model:
+    """Return each task's word scores, pooled from those of its tokens.
+
+    `score` takes a batch of unmasked examples and their labels, and returns a score for each row
+    and position.
+    """
+    with gradients_enabled(tasks[0].classifier) as model:
         tables = [model.example_tokenizer.tokenize(task.example) for task in tasks]
         rows = stack([each.unmasked() for each in tables])
         found: dict[int, Floats] = {}
@@ -64,10 +68,11 @@ def token_scores(
 
 
 def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
-    """With the embeddings scaled by each factor: the probability, and each position's part in
-    its derivative by that factor.
+    """Scale the embeddings by each factor, and return the probabilities and their slopes.
+
+    A slope is one position's part in the probability's derivative by that factor.
     """
-    with opened(task.classifier) as model:
+    with gradients_enabled(task.classifier) as model:
         rows = model.example_tokenizer.tokenize(task.example).unmasked()
 
         def walk(budget: int) -> tuple[Floats, Floats]:
@@ -88,6 +93,6 @@ def along_path(task: Task, scales: Sequence[float]) -> tuple[Floats, Floats]:
 
 
 def pooled(task: Task, scores: Floats, pooling: Pooling) -> Floats:
-    """From a score for each position of the unmasked input to one for each word."""
-    with opened(task.classifier) as model:
+    """Pool the scores of the unmasked input's positions into one for each word."""
+    with gradients_enabled(task.classifier) as model:
         return model.example_tokenizer.tokenize(task.example).word_scores(scores, pooling)

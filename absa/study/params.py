@@ -1,4 +1,4 @@
-"""The schema of params.yaml: one description for every study."""
+"""This is the schema of params.yaml, which describes a study."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,7 +35,7 @@ SelectorName = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 class RetrainBlock(Section):
     classifier: Name
     conditions: Annotated[list[ConditionName], Field(min_length=1), Distinct]
-    # Without them, the study's.
+    # The default is the study's seeds.
     seeds: Seeds | None = None
     keep_weights: bool = False
     # Every seed retrains on the rationales of the study's first seed.
@@ -43,9 +43,9 @@ class RetrainBlock(Section):
 
 
 class EvaluatorSettings(Section):
-    # Whose settings it is trained with, and whose rationales it scores. Without it, the first.
+    # It is trained like this classifier, and scores its rationales. The default is the first.
     classifier: Name | None = None
-    # Without them, rationale.length.
+    # The default is rationale.length.
     lengths: Annotated[list[Length], Distinct] = Field(default=[])
     epochs: Count | None = None
 
@@ -69,7 +69,7 @@ class ReportSettings(Section):
 
 
 class Params(Section):
-    """Every section is required, because dvc.yaml names each of them."""
+    """These are a study's settings. Every section is required, because dvc.yaml names each."""
 
     code: str
     seeds: Seeds
@@ -88,7 +88,7 @@ class Params(Section):
         return (parse_condition(name) for block in self.retrain for name in block.conditions)
 
     def all_methods(self) -> list[str]:
-        """Those that are evaluated, and those that only a condition uses."""
+        """Return the methods that are evaluated, and then those that only a condition uses."""
         used = [condition.method for condition in self.conditions() if condition.method]
         return list(dict.fromkeys([*self.methods, *used]))
 

@@ -1,4 +1,4 @@
-"""Reading a study's files into sets of examples, with counts of all that happened to them."""
+"""Read a study's files into sets of examples, and count all that happened to them."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -34,7 +34,8 @@ class PreparedSet:
 
     def leave_out(self, reason: str, unwanted: Callable[[Example], bool]) -> None:
         kept = [example for example in self.examples if not unwanted(example)]
-        self.left_out[reason] += len(self.examples) - len(kept)
+        if len(kept) < len(self.examples):
+            self.left_out[reason] += len(self.examples) - len(kept)
         self.examples = kept
 
     def limit(self, name: str, dataset: Dataset) -> None:
@@ -45,7 +46,7 @@ class PreparedSet:
             chosen = {e.id for e in sample(originals, dataset.limit, balanced=dataset.balanced)}
             self.leave_out("not_sampled", lambda e: chosen.isdisjoint({e.id, e.original}))
         if not self.examples:
-            reasons = ", ".join(f"{why}: {count}" for why, count in (+self.left_out).items())
+            reasons = ", ".join(f"{why}: {count}" for why, count in self.left_out.items())
             raise AbsaError(f"no example of the set '{name}' is left ({reasons}).")
 
     def counts(self) -> dict[str, Any]:
@@ -64,7 +65,7 @@ class PreparedSet:
             "labels": dict(sorted(labels.items())),
             "majority": round(100 * max(labels.values(), default=0) / (labels.total() or 1), 2),
             "also_in_evaluation": self.overlapping,
-            "left_out": dict(+self.left_out),
+            "left_out": dict(self.left_out),
             "sources": self.sources,
         }
 
@@ -78,7 +79,7 @@ def locate(name: str) -> Path:
 
 
 def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
-    """Ids get the set's and the file's name, which makes them unique in a study."""
+    """Read a set's files. Each id gets the set's and the file's name, to be unique in a study."""
     prepared = PreparedSet([], {}, Counter())
     for source in dataset.sources:
         file = source.file.removeprefix(PUBLIC)
@@ -94,7 +95,7 @@ def read_dataset(name: str, dataset: Dataset) -> PreparedSet:
                 e,
                 id=f"{name}/{file}/{e.id}",
                 sentence=f"{name}/{file}/{e.sentence}",
-                original=e.original and f"{name}/{file}/{e.original}",
+                original=f"{name}/{file}/{e.original}" if e.original else None,
                 aspect=e.aspect or source.aspect,
             )
             for e in reading.examples
@@ -123,7 +124,7 @@ def prepare_sets(data: DataSettings) -> dict[str, PreparedSet]:
 
 
 def prepare_apart(name: str, dataset: Dataset, others: Iterable[PreparedSet]) -> PreparedSet:
-    """A set for an extractor. It has no sentence of the other sets."""
+    """Prepare a set for an extractor, leaving out every sentence of the other sets."""
     prepared = read_dataset(name, dataset)
     _handle_overlap(prepared, others, remove=True)
     prepared.limit(name, dataset)
@@ -131,7 +132,7 @@ def prepare_apart(name: str, dataset: Dataset, others: Iterable[PreparedSet]) ->
 
 
 def fitting_set(train: Sequence[Example], limit: int, learners: Sequence[str]) -> list[Example]:
-    """The training items that selectors are fitted and cross-validated on."""
+    """Return the training examples that selectors are fitted and cross-validated on."""
     marked = [example for example in train if example.rationales]
     fitting = sample(marked, limit, balanced=False)
     if learners and len(by_text(fitting)) < _FEWEST_TO_FIT:
@@ -161,9 +162,14 @@ def function_words(data: DataSettings, sets: Iterable[PreparedSet]) -> list[str]
 
 
 def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, PreparedSet]) -> None:
-    """Whether an item has a rationale depends on its label, so a missing one would leak it."""
+    """Refuse to retrain on human rationales if an example has none.
+
+    Whether an example has one depends on its label, so a missing one would leak the label.
+    """
     condition = next((run.condition.name for run in runs if run.condition.human), None)
-    for name in (TRAIN, TEST) if condition else ():
+    if condition is None:
+        return
+    for name in (TRAIN, TEST):
         missing = [example.id for example in sets[name].examples if not example.rationales]
         if missing:
             raise AbsaError(
@@ -173,7 +179,7 @@ def check_human_conditions(runs: Iterable[Retraining], sets: Mapping[str, Prepar
 
 
 def _spelt_as(examples: Iterable[Example], labels: Iterable[str]) -> list[Example]:
-    """The readers give each label as its key. A study uses the spelling of its settings."""
+    """Spell each example's label as the study's settings do. The readers give only its key."""
     spelling = {label_key(label): label for label in labels}
     return [replace(e, label=spelling.get(e.label or "", e.label)) for e in examples]
 

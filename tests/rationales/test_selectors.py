@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from absa.base.storage import read_record, write_record
 from absa.evaluation.agreement import Agreement, f_score, weighted_counts
 from absa.rationales.selector import SELECTORS, Selector, SelectorSettings
-from absa.rationales.spans import Spans, spans
+from absa.rationales.spans import BestWordSets, spans
 from absa.rationales.word_model import best_size
 from absa.settings.rationale import Ranking
 from absa.study.cross_fitting import cross_fit
@@ -68,7 +68,7 @@ def test_the_spans_are_the_best_of_all_sets_of_their_size(gains, cost):
     def total(words):
         return sum(gains[word] for word in words) - cost * len(spans(words))
 
-    solved = Spans(np.array(gains), cost, len(gains))
+    solved = BestWordSets(np.array(gains), cost, len(gains))
     for size in range(len(gains) + 1):
         best = max(map(total, combinations(range(len(gains)), size)))
         assert len(set(solved.best(size))) == size

@@ -1,1 +1,1 @@
-"""What LIME and KernelSHAP share: a regression from masks to the probability."""
+"""LIME and KernelSHAP both estimate a regression from masks to the label's probability."""

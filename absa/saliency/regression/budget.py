@@ -1,4 +1,4 @@
-"""What to fit, and how many model queries it may take."""
+"""These types say what regression to fit, and how many model queries it may take."""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CLOSE_CALL = 0.1
 
 @dataclass(frozen=True)
 class Regression:
-    """A weighted ridge with a free intercept, from masks to the model's probability."""
+    """This is a weighted ridge regression with a free intercept, from masks to a probability."""
 
     # The summed weight of all masks that hide 0, 1, ... n features.
     mass: tuple[float, ...]
@@ -38,7 +38,7 @@ class Estimate:
 
     @property
     def is_sure(self) -> bool:
-        """Whether more queries would pick the same words as scoring half the highest or more."""
+        """Tell whether it is settled which words score at least half the highest score."""
         scores, margins = self.coefficients, 1.96 * self.standard_errors
         close_call = max(_CLOSE_CALL * abs(scores).max(), NEGLIGIBLE)
         settled = (abs(scores - scores.max() / 2) >= margins) | (margins <= close_call)
@@ -46,7 +46,7 @@ class Estimate:
 
 
 class Budget(Section):
-    """A number of queries a text, or a precision with that number as its limit.
+    """A budget is a number of queries a text, or a precision with that number as its limit.
 
     With neither, a text gets the usual number, and then more until its rationale is sure.
     """
@@ -64,17 +64,19 @@ class Budget(Section):
         return self.most_queries if self.queries or self.precision else USUAL_QUERIES
 
     def rows(self, words: int) -> int:
-        """A short text has fewer masks than the budget."""
-        return min(self.planned_queries, 1 << min(words, 20))
+        """Return the rows that a text is planned to cost. A short one has fewer masks."""
+        return min(self.planned_queries, 2 ** min(words, 20))
 
     def rounds(self, masks: int) -> list[int]:
-        """How many of so many masks have been asked in all by the end of each round."""
+        """Return how many of the `masks` have been asked about by the end of each round."""
         last, planned = min(self.most_queries, masks), min(self.planned_queries, masks)
         if self.precision is not None:
             totals = [min(96, last)]
         else:
-            shares = (4, 2) if planned < masks else ()
-            totals = [planned // share for share in shares if planned // share >= 64] + [planned]
+            totals = [planned]
+            if planned < masks:
+                earlier = [planned // 4, planned // 2]
+                totals = [total for total in earlier if total >= 64] + totals
         while totals[-1] < last:
             totals.append(min(math.ceil(1.4 * totals[-1]), last))
         return totals

@@ -1,4 +1,4 @@
-"""The coefficients of a regression over all masks, from the model's answers for a few.
+"""Estimate the coefficients of a regression over all masks from the model's answers for a few.
 
 The model is asked in rounds. After each, a surrogate fills in the rest of the population, and the
 next round goes where a wrong guess would move the coefficients most.
@@ -37,7 +37,10 @@ def estimate(
     budget: Budget,
     random: np.random.Generator,
 ) -> Estimate:
-    """`ask` gives the explained probability for each mask. It gets no mask twice."""
+    """Estimate the coefficients and their standard errors within the budget.
+
+    `ask` returns the explained label's probability under each mask.
+    """
     features = len(regression.mass) - 1
     if features > _MOST_FEATURES:
         return _in_rounds(LongSample(regression, ask, random), budget, 2**62)
@@ -61,7 +64,10 @@ def _in_rounds(sample: "_Sample | LongSample", budget: Budget, masks: int) -> Es
 
 
 def _population_size(features: int, budget: Budget) -> int:
-    """Large enough that its own error, which falls with its square root, is the lesser part."""
+    """Choose a size at which the population's own error is the lesser part of the whole.
+
+    That error falls with the square root of the size.
+    """
     wanted = 96 * budget.planned_queries
     if budget.precision is not None:
         # Its squared relative error is up to about 3 * features / size.
@@ -80,7 +86,7 @@ def _probability(log_odds: Tensor) -> Tensor:
 
 
 def chance_scale(priority: Tensor, count: int) -> float:
-    """The factor that turns priorities into chances which, cut off at 1, sum to `count`."""
+    """Return the factor that turns priorities into chances which, capped at 1, sum to `count`."""
     top = priority.topk(count).values
     # With the first k rows certain, the rest share count - k.
     rest = priority.sum() - top.cumsum(dim=0) + top
@@ -90,7 +96,7 @@ def chance_scale(priority: Tensor, count: int) -> float:
 
 
 class _Sample:
-    """The masks asked so far, and what they say about the others."""
+    """This holds the masks that were asked about so far, and predicts the others from them."""
 
     def __init__(
         self,
@@ -131,7 +137,7 @@ class _Sample:
         return Estimate(coefficients.numpy(), variance.sqrt().numpy())
 
     def _draw(self, count: int) -> Tensor:
-        """Pareto sampling: a small change in the chances changes few rows, if any."""
+        """Draw new rows by Pareto sampling, in which similar chances give nearly the same rows."""
         guesses, miss = self._guesses, self._typical_miss
         doubt = _probability(guesses + miss) - _probability(guesses - miss) + 1e-12
         leverage = self._masks.leverage + 1e-12

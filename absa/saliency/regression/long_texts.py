@@ -1,4 +1,4 @@
-"""The regression for a text too long for a population, in time and memory of queries x words.
+"""Fit the regression of a text too long for a population, at a cost of queries times words.
 
 Masks of one size are all alike, so the regression's matrix has two eigenvalues, both known: one
 along the vector of ones, and one across it. Nothing needs inverting. The few words that matter
@@ -17,7 +17,7 @@ _MOST_FITTED = 64
 
 
 class LongSample:
-    """The masks asked so far. The first two are the whole and the empty text."""
+    """This holds the masks asked about so far. The first two are the whole and the empty text."""
 
     def __init__(
         self, regression: Regression, ask: Callable[[Mask], Floats], random: np.random.Generator
@@ -63,7 +63,7 @@ class LongSample:
 def _sparse_fit(
     centred: NDArray[np.float32], shares: Floats, answers: Floats
 ) -> tuple[Floats, Floats]:
-    """Coefficients and residuals of a cubic in the share kept, and of features added one by one.
+    """Fit a cubic in the share kept, add features one by one, and return values and residuals.
 
     A feature must gain more than the best of so many useless ones would by chance.
     """

@@ -10,7 +10,7 @@ from pydantic import model_validator
 from absa.base.seeding import derive_seed
 from absa.records import Floats, Mask
 from absa.saliency.regression.budget import Budget, Regression
-from absa.saliency.regression.oracle import Oracle
+from absa.saliency.regression.features import FeatureModel
 from absa.saliency.task import Method, Task, WordScores
 from absa.settings.section import Positive
 
@@ -39,19 +39,22 @@ class LimeOptions(Budget):
 
 
 def kernel_weights(features: int, width: float) -> Floats:
-    """The weight of a mask that hides 0, 1, ... all of the features."""
+    """Return the weights of masks that hide 0, 1, ... all of the features."""
     distance = 100 * (1 - np.sqrt(1 - np.arange(features + 1) / features))
     return np.asarray(np.exp(-(distance**2) / (2 * width**2)))
 
 
 def lime_regression(features: int, width: float) -> Regression:
-    """What the package fits on average: one unmasked row, the rest spread evenly over sizes."""
+    """Return the regression that the `lime` package fits on average.
+
+    It has one unmasked row, and its other rows are spread evenly over the sizes of a mask.
+    """
     rows = np.array([1, *[(SAMPLES - 1) / features] * features])
     return Regression(tuple((rows * kernel_weights(features, width)).tolist()), ridge=1.0)
 
 
 def _lime(tasks: Sequence[Task], options: LimeOptions) -> list[WordScores]:
-    """LIME: the coefficients of a weighted ridge from masks to the label's probability."""
+    """Score the words by a weighted ridge regression from masks to the label's probability."""
     return [_lime_of(task, options) for task in tasks]
 
 
@@ -59,18 +62,23 @@ def _lime_of(task: Task, options: LimeOptions) -> WordScores:
     vary = _are_words(task.words) if options.words_only else None
     if vary is not None and not vary.any():
         return WordScores(np.zeros(len(vary)), 1)
-    oracle = Oracle(task, types=options.features == "types", vary=vary)
+    model = FeatureModel(task, types=options.features == "types", vary=vary)
     if options.estimator == "surrogate":
-        return oracle.fit("lime", lime_regression(oracle.size, options.kernel_width), options)
+        return model.fit("lime", lime_regression(model.size, options.kernel_width), options)
     seed = derive_seed("lime", *task.seed)
-    found = package_lime(oracle, oracle.size, options.most_queries, options.kernel_width, seed)
-    return WordScores(oracle.by_word(found), oracle.queries)
+    found = package_lime(model, model.size, options.most_queries, options.kernel_width, seed)
+    return WordScores(model.by_word(found), model.queries)
 
 
 def _are_words(tokens: Sequence[str]) -> Mask:
-    """As in Wang et al.'s benchmark: not ',' or "'s", and in Chinese only Han characters."""
+    """Tell which tokens count as words in Wang et al.'s benchmark.
+
+    Tokens such as ',' and "'s" do not, and in Chinese only Han characters do.
+    """
     chinese = np.array([regex.match(r"\p{Han}", token) is not None for token in tokens])
-    return chinese if chinese.any() else np.array([bool(regex.match(r"\w", t)) for t in tokens])
+    if chinese.any():
+        return chinese
+    return np.array([regex.match(r"\w", token) is not None for token in tokens])
 
 
 LIME = Method(_lime, Budget.rows, LimeOptions, hides_words=True)
@@ -79,7 +87,7 @@ LIME = Method(_lime, Budget.rows, LimeOptions, hides_words=True)
 def package_lime(
     ask: Callable[[Mask], Floats], features: int, samples: int, kernel_width: float, seed: int
 ) -> Floats:
-    """The coefficient of each feature. `ask` gives the explained probability for each mask.
+    """Have the `lime` package draw the masks and fit the coefficients, as both papers did.
 
     The package works on strings, so it is given one placeholder a feature, and each string
     that it makes is read back as a mask. The user's own words never pass through it.
@@ -110,8 +118,11 @@ def shapley_regression(features: int) -> Regression:
 
 
 def _kernel_shap(tasks: Sequence[Task], options: Budget) -> list[WordScores]:
-    """KernelSHAP (Lundberg and Lee 2017): Shapley values as a weighted regression on masks."""
-    return [Oracle(t).fit("kernel-shap", shapley_regression(len(t.seen)), options) for t in tasks]
+    """Estimate Shapley values by a weighted regression on masks (Lundberg and Lee 2017)."""
+    return [
+        FeatureModel(task).fit("kernel-shap", shapley_regression(len(task.seen)), options)
+        for task in tasks
+    ]
 
 
 KERNEL_SHAP = Method(_kernel_shap, Budget.rows, Budget, hides_words=True)

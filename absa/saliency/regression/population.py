@@ -1,4 +1,4 @@
-"""The masks over which LIME and KernelSHAP take their weighted regression.
+"""A population lists the masks over which LIME and KernelSHAP take their weighted regression.
 
 Both weight a mask only by how many features it hides, and both are linear in the model's answers.
 A population lists masks with those weights: all of them for a short text, and otherwise far more
@@ -23,7 +23,7 @@ _CHUNK = 1024
 
 
 class Population:
-    """Row 0 hides nothing. Shared between examples, so it is never changed."""
+    """This holds masks and their weights. Row 0 hides nothing. Examples share it unchanged."""
 
     def __init__(self, regression: Regression, size: int) -> None:
         self.features = features = len(regression.mass) - 1
@@ -52,13 +52,13 @@ class Population:
             yield rows, self.masks[rows].double()
 
     def influence(self, rows: Tensor | slice) -> Tensor:
-        """[row, feature]: the coefficients are the sum of these, each times its row's value."""
+        """Return how much a unit of each row's value adds to each feature's coefficient."""
         centred = self.masks[rows].double() - self._mean
         influence: Tensor = centred @ self._inverse * self.weights[rows, None]
         return influence
 
     def fit(self, values: Tensor) -> tuple[Tensor, Tensor]:
-        """The coefficients for a value a row, and their variance from the masks left out."""
+        """Return the coefficients for the rows' values, and their variance from unlisted masks."""
         values = values - self.weights @ values / self.weights.sum()
         weighted = self.weights * values
         coefficients = self._inverse @ _total(weighted[rows] @ x for rows, x in self._centred())
@@ -82,7 +82,7 @@ def _total(parts: Iterator[Tensor]) -> Tensor:
 
 
 def _allocate(mass: Floats, existing: Ints, size: int) -> Ints:
-    """How many masks to list of each size: by mass, at least one, and no more than exist."""
+    """Share out the masks among the sizes by mass, with at least one and no more than exist."""
     if existing.sum(dtype=float) <= size:
         return existing
     # The floor keeps a narrow kernel from leaving the population short of rows.
@@ -98,7 +98,7 @@ def _allocate(mass: Floats, existing: Ints, size: int) -> Ints:
 
 
 def _subsets(features: int, hidden: int, count: int, random: np.random.Generator) -> Mask:
-    """`count` distinct masks that hide `hidden` features, each as likely as any other."""
+    """Draw `count` distinct masks that hide `hidden` features, each as likely as any other."""
     existing = math.comb(features, hidden)
     if existing <= 2 * count:
         masks = np.ones((existing, features), dtype=bool)

@@ -1,4 +1,4 @@
-"""A Gaussian process that predicts the model's log-odds for masks that it was not asked about.
+"""A Gaussian process predicts the model's log-odds for masks that it was not asked about.
 
 Two masks are alike when they differ only in features that matter little. The kernel is
 1 / (1 + d), where d sums the `relevance` of the features on which they differ.
@@ -28,7 +28,7 @@ class Surrogate(NamedTuple):
 
 
 def fit_surrogate(masks: Tensor, values: Tensor, relevance: Tensor) -> Surrogate:
-    """Too many masks for one process are split by a feature, with a process for each side."""
+    """Fit a Gaussian process. Too many masks are split by a feature, and fitted in two parts."""
     if len(masks) <= _MOST_MASKS:
         return _process(masks, values, relevance)
     share = masks.mean(dim=0)
@@ -61,7 +61,10 @@ def _process(masks: Tensor, values: Tensor, relevance: Tensor) -> Surrogate:
 
 
 def fit_relevance(masks: Tensor, values: Tensor, start: Tensor, steps: int) -> Tensor:
-    """A few steps of Adam on the marginal likelihood, with the signal's scale profiled out."""
+    """Improve the features' relevances by a few steps of Adam on the marginal likelihood.
+
+    The signal's scale is profiled out.
+    """
     stride = math.ceil(len(masks) / _RELEVANCE_MASKS)
     masks, values = masks[::stride], values[::stride] - values[::stride].mean()
     if values.abs().max() < 1e-6:
@@ -77,7 +80,7 @@ def fit_relevance(masks: Tensor, values: Tensor, start: Tensor, steps: int) -> T
 
 
 def likelihood_gradient(masks: Tensor, values: Tensor, logs: Tensor) -> Tensor:
-    """Of (q log(y' K⁻¹ y) + log |K|) / 2, for q masks, by the logarithm of each relevance."""
+    """Differentiate (q log(y' K⁻¹ y) + log |K|) / 2, for q masks, by each log relevance."""
     relevance = logs.exp()
     kernel = _kernel(masks, _right_factor(masks, relevance))
     inverse = _inverse(kernel)
@@ -88,7 +91,10 @@ def likelihood_gradient(masks: Tensor, values: Tensor, logs: Tensor) -> Tensor:
 
 
 def _right_factor(masks: Tensor, relevance: Tensor) -> tuple[Tensor, Tensor]:
-    """For 0/1 vectors, 1 + d(a, b) = (1 + r·b) + a·(r (1 - 2b)): one matrix product."""
+    """Return the terms that depend on b in 1 + d(a, b) = (1 + r·b) + a·(r (1 - 2b)).
+
+    That holds for vectors of 0 and 1, and makes the kernel one matrix product.
+    """
     return 1 + masks @ relevance, (relevance * (1 - 2 * masks)).T
 
 
@@ -97,7 +103,7 @@ def _kernel(masks: Tensor, known: tuple[Tensor, Tensor]) -> Tensor:
 
 
 def _inverse(kernel: Tensor) -> Tensor:
-    """The added 1 lets the process find its own mean."""
+    """Invert the covariance, with 1 added so that the process finds its own mean."""
     covariance = kernel + 1
     covariance.diagonal().add_(_JITTER)
     return torch.cholesky_inverse(torch.linalg.cholesky(covariance))

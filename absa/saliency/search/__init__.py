@@ -1,1 +1,1 @@
-"""A ranking that the model itself has checked."""
+"""The method `search` builds a ranking by checking candidates on the model itself."""

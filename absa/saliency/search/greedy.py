@@ -1,17 +1,18 @@
-"""Growing a ranking in steps: scores propose the next words, and the model picks among them."""
+"""Grow a ranking in steps. Scores propose the next words, and the model picks among them."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from absa.records import Floats, Mask
-from absa.saliency.search.requests import Asking, Probabilities, Scores, log_odds
+from absa.saliency.search.requests import ProbabilityRequest, ScoreRequest, SearchRoutine, log_odds
 from absa.saliency.task import Task
 
 
 class SearchStep(NamedTuple):
-    """One extension of the ranking."""
+    """A step extends the ranking once."""
 
     # The ranking's length after it, in percent of the words.
     length: int
@@ -42,37 +43,37 @@ _NEEDED = 0.2
 
 
 class Search:
-    """The search for one text's ranking. Words are counted from the first that the model sees."""
+    """This searches for one text's ranking. Word 0 is the first that the model sees."""
 
     def __init__(self, task: Task, first: Floats, *, with_gradients: bool) -> None:
         self._task, self._first, self._with_gradients = task, first, with_gradients
         self._known = {self._without([]).tobytes(): task.probability}
 
-    def ranking(self) -> Asking[list[int]]:
+    def ranking(self) -> SearchRoutine[list[int]]:
         order: list[int] = []
         scores = self._first
         pair = yield from self._needed_pair()
         for step in WITH_GRADIENTS if self._with_gradients else WITHOUT_GRADIENTS:
-            wanted = -(-len(scores) * step.length // 100) - len(order)
+            wanted = math.ceil(len(scores) * step.length / 100) - len(order)
             if not wanted:
                 continue
-            owed = [word for word in pair if word not in order]
-            if len(owed) >= wanted:
-                additions = _candidates(owed, wanted, step.candidates)
+            unplaced = [word for word in pair if word not in order]
+            if len(unplaced) >= wanted:
+                additions = _candidates(unplaced, wanted, step.candidates)
             else:
                 if order and self._with_gradients:
-                    now = yield Scores(self._without(order))
-                    scores = _unit(now) + _WEIGHT_FIRST * _unit(self._first)
-                rest = _by_score(scores, but=order + owed)
-                others = _candidates(rest, wanted - len(owed), step.candidates)
-                additions = [owed + each for each in others]
+                    now = yield ScoreRequest(self._without(order))
+                    scores = _normalised(now) + _WEIGHT_FIRST * _normalised(self._first)
+                rest = _by_score(scores, but=order + unplaced)
+                others = _candidates(rest, wanted - len(unplaced), step.candidates)
+                additions = [unplaced + each for each in others]
             order = yield from self._best([order + each for each in additions], step)
             if (yield from self._probability(self._without(order))) < _GONE:
                 break
         order += [word for word in pair if word not in order]
         return order + _by_score(self._first, but=order)
 
-    def _needed_pair(self) -> Asking[list[int]]:
+    def _needed_pair(self) -> SearchRoutine[list[int]]:
         """Return the two best words if the answer needs each of them, and otherwise none.
 
         Once one word of a pair is hidden, hiding the other gains nothing, so no step would take it.
@@ -87,12 +88,12 @@ class Search:
                 return []
         return pair
 
-    def _best(self, candidates: Sequence[list[int]], step: SearchStep) -> Asking[list[int]]:
+    def _best(self, candidates: Sequence[list[int]], step: SearchStep) -> SearchRoutine[list[int]]:
         """Pick the candidate whose hiding leaves the least, and which loses little alone."""
         costs: list[float] = []
         for words in candidates:
             left = yield from self._probability(self._without(words))
-            costs.append(_value(left) + _MARGIN * len(costs))
+            costs.append(_cost(left) + _MARGIN * len(costs))
             if left < _GONE:
                 break
         best, *others = np.argsort(costs).tolist()
@@ -107,25 +108,25 @@ class Search:
         chosen: list[int] = candidates[best]
         return chosen
 
-    def _lost_alone(self, words: Sequence[int]) -> Asking[float]:
+    def _lost_alone(self, words: Sequence[int]) -> SearchRoutine[float]:
         kept = yield from self._probability(~self._without(words))
-        return _WEIGHT_ALONE * max(_value(self._task.probability) - _value(kept), 0)
+        return _WEIGHT_ALONE * max(_cost(self._task.probability) - _cost(kept), 0)
 
     def _without(self, words: Sequence[int]) -> Mask:
         return ~np.isin(np.arange(len(self._first)), words)
 
-    def _probability(self, mask: Mask) -> Asking[float]:
+    def _probability(self, mask: Mask) -> SearchRoutine[float]:
         if mask.tobytes() not in self._known:
-            [row] = yield Probabilities(self._task.query(mask[None]))
+            [row] = yield ProbabilityRequest(self._task.query(mask[None]))
             self._known[mask.tobytes()] = float(row[self._task.label])
         return self._known[mask.tobytes()]
 
 
-def _value(probability: float) -> float:
+def _cost(probability: float) -> float:
     return probability + _WEIGHT_LOG_ODDS * float(log_odds(probability))
 
 
-def _unit(scores: Floats) -> Floats:
+def _normalised(scores: Floats) -> Floats:
     return np.asarray(scores / (abs(scores).max() or 1))
 
 

@@ -1,4 +1,4 @@
-"""The method `search`."""
+"""The method `search` takes first scores, ranks the words, and checks what the best ones do."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from pydantic import Field
 from absa.saliency.search.claims import fewest_words
 from absa.saliency.search.greedy import Search
 from absa.saliency.search.phrases import Phrases
-from absa.saliency.search.requests import Asking, Scores, in_step
+from absa.saliency.search.requests import ScoreRequest, SearchRoutine, run_together
 from absa.saliency.task import Method, Task, WordScores, has_gradients
 from absa.settings.section import Section
 
@@ -32,18 +32,18 @@ def explain(tasks: Sequence[Task], options: SearchOptions) -> list[WordScores]:
         start = (
             "gated-gradient" if has_gradients(tasks[0].classifier, tasks[0].example) else "phrases"
         )
-    searches = in_step(tasks, [_search(task, start, options) for task in tasks], start)
+    searches = run_together(tasks, [_search(task, start, options) for task in tasks], start)
     return [replace(found, queries=found.queries + rows) for found, rows in searches]
 
 
-def _search(task: Task, start: str, options: SearchOptions) -> Asking[WordScores]:
+def _search(task: Task, start: str, options: SearchOptions) -> SearchRoutine[WordScores]:
     if start == "phrases":
         phrases = Phrases(task)
         estimates = yield from phrases.estimates(options.phrase_queries)
         order = yield from Search(task, estimates, with_gradients=False).ranking()
         scores = yield from phrases.own_scores(order)
     else:
-        scores = yield Scores(np.ones(len(task.seen), dtype=bool))
+        scores = yield ScoreRequest(np.ones(len(task.seen), dtype=bool))
         order = yield from Search(task, scores, with_gradients=True).ranking()
     ranking = tuple(task.seen[word] for word in order)
     diagnostics: dict[str, Any] = {"start": start}
@@ -60,5 +60,5 @@ SEARCH = Method(
     scale="log-odds",
     hides_words=True,
     seeded=False,
-    together=32,
+    examples_at_once=32,
 )

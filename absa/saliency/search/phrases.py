@@ -1,4 +1,4 @@
-"""First scores for a model with no gradients: from sentences to phrases to words."""
+"""Estimate first scores without gradients, by splitting a text into ever shorter spans."""
 
 import heapq
 import math
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from absa.records import Floats, Span
-from absa.saliency.search.requests import Asking, Probabilities, log_odds
+from absa.saliency.search.requests import ProbabilityRequest, SearchRoutine, log_odds
 from absa.saliency.task import Task
 
 # Where a span is cut, by preference.
@@ -18,7 +18,7 @@ _ALWAYS_MEASURED = 8
 
 
 class Phrases:
-    """The effects of one text's spans, in log-odds.
+    """This measures the effects of one text's spans, in log-odds.
 
     An effect is the mean of what hiding a span loses, which finds words that work together, and of
     what showing it alone gains, which finds those that stand in for each other.
@@ -30,10 +30,10 @@ class Phrases:
         # The effects of the spans that are one word long.
         self._measured: dict[int, float] = {}
 
-    def estimates(self, queries: int) -> Asking[Floats]:
+    def estimates(self, queries: int) -> SearchRoutine[Floats]:
         """Halve the spans that matter most. Words share the effect of their smallest span."""
         count = len(self._places)
-        [row] = yield Probabilities(self._task.query(np.zeros((1, count), dtype=bool)))
+        [row] = yield ProbabilityRequest(self._task.query(np.zeros((1, count), dtype=bool)))
         self._empty = float(log_odds(row[self._task.label]))
         estimates = np.full(count, (self._whole - self._empty) / count)
         waiting = [(0.0, 0, count)] if count > 1 else []
@@ -50,7 +50,7 @@ class Phrases:
             queries -= 4 * halved
         return estimates
 
-    def own_scores(self, order: Sequence[int]) -> Asking[Floats]:
+    def own_scores(self, order: Sequence[int]) -> SearchRoutine[Floats]:
         """Return the effect of each word that was measured on its own, and 0 for the others."""
         if lacking := [word for word in order[:_ALWAYS_MEASURED] if word not in self._measured]:
             yield from self._effects([(word, word + 1) for word in lacking])
@@ -58,10 +58,10 @@ class Phrases:
         scores[list(self._measured)] = list(self._measured.values())
         return scores
 
-    def _effects(self, spans: Sequence[Span]) -> Asking[list[tuple[Span, float, float]]]:
+    def _effects(self, spans: Sequence[Span]) -> SearchRoutine[list[tuple[Span, float, float]]]:
         """Return each span, what it gains alone, and what is lost without it."""
         inside = np.array([(start <= self._places) & (self._places < end) for start, end in spans])
-        answers = yield Probabilities(self._task.query(np.vstack([inside, ~inside])))
+        answers = yield ProbabilityRequest(self._task.query(np.vstack([inside, ~inside])))
         alone, without = log_odds(answers[:, self._task.label]).reshape(2, -1)
         effects = list(zip(spans, alone - self._empty, self._whole - without, strict=True))
         for (start, end), gained, lost in effects:

@@ -1,4 +1,4 @@
-"""Many texts' searches in step, so that their questions to the model share batches."""
+"""Run many texts' searches side by side, so that their requests to the model share batches."""
 
 from collections.abc import Generator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -14,30 +14,30 @@ Result = TypeVar("Result")
 _SOFTENING = 1e-6
 
 
-class Probabilities(NamedTuple):
-    """A request for every label's probability under each mask of a query."""
+class ProbabilityRequest(NamedTuple):
+    """This asks for every label's probability under each mask of a query."""
 
     query: Query
 
 
-class Scores(NamedTuple):
-    """A request for the start's scores, under one mask over the seen words."""
+class ScoreRequest(NamedTuple):
+    """This asks for the starting method's scores, under one mask over the seen words."""
 
     mask: Mask
 
 
-# It yields requests, and is sent their answers.
-Asking = Generator[Probabilities | Scores, Floats, Result]
+# A search runs as a generator, which yields requests and is sent their answers.
+SearchRoutine = Generator[ProbabilityRequest | ScoreRequest, Floats, Result]
 
 
 def log_odds(probability: Any) -> Floats:
     return np.asarray(np.log((probability + _SOFTENING) / (1 - probability + _SOFTENING)))
 
 
-def in_step(
-    tasks: Sequence[Task], searches: Sequence[Asking[Result]], start: str
+def run_together(
+    tasks: Sequence[Task], searches: Sequence[SearchRoutine[Result]], start: str
 ) -> list[tuple[Result, int]]:
-    """Return each search's result, and how many rows it put to the model."""
+    """Run the searches, and return each one's result with the number of rows that it cost."""
     results: dict[int, Result] = {}
     rows = [0] * len(tasks)
     answers: dict[int, Any] = dict.fromkeys(range(len(tasks)))
@@ -50,7 +50,7 @@ def in_step(
             except StopIteration as end:
                 results[index] = end.value
                 continue
-            if isinstance(request, Scores):
+            if isinstance(request, ScoreRequest):
                 masks[index] = request.mask
                 rows[index] += 1
             else:

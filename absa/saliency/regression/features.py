@@ -1,4 +1,4 @@
-"""Asking a model about masks over features. No mask is put to it twice."""
+"""Treat a model as a function of masks over features, and fit a regression to it."""
 
 from itertools import compress
 
@@ -10,10 +10,11 @@ from absa.saliency.regression.budget import Budget, Regression
 from absa.saliency.task import Task, WordScores
 
 
-class Oracle:
-    """A feature is a word's position, or with `types` all copies of a word.
+class FeatureModel:
+    """This gives the label's probability under masks over features, and asks about each once.
 
-    A word that is not among those to `vary` is never hidden, and scores 0.
+    A feature is a word's position, or with `types` all copies of a word. A word that is not among
+    those to `vary` is never hidden, and scores 0.
     """
 
     def __init__(self, task: Task, *, types: bool = False, vary: Mask | None = None) -> None:

@@ -36,7 +36,7 @@ def test_the_unmasked_tokens_are_the_tokenizers(name, side):
         (STARS, ["negative", "negative", "neutral", "positive", "positive"], [0, 2, 3]),
     ],
 )
-def test_a_classifier_gives_its_pipelines_scores_and_its_gradient_finds_the_opinion(
+def test_a_classifier_gives_its_pipelines_scores_and_the_methods_find_the_opinion(
     name, labels, first_outputs
 ):
     scores = [
@@ -47,10 +47,9 @@ def test_a_classifier_gives_its_pipelines_scores_and_its_gradient_finds_the_opin
     expected = np.add.reduceat(scores, first_outputs, axis=1)
     np.testing.assert_allclose(small.answers(model, TEXTS), expected, atol=1e-5)
 
-    opinion = example("We found the staff rude on Monday")
-    _, [gradient] = small.gradients(model.classifier, [opinion.text])
-    table = model.classifier.example_tokenizer.tokenize(opinion)
-    assert opinion.words[table.word_scores(gradient.norm(dim=-1).numpy(), "max").argmax()] == "rude"
+    methods = ["gradient", "gated-gradient", "search"]
+    found = absa.explain(model, "We found the staff rude on Monday", method=methods)
+    assert [each.words[each.ranking[0]] for each in found] == ["rude"] * 3
 
 
 def test_a_chat_model_is_as_likely_to_give_a_label_as_it_is_to_generate_it():
@@ -81,14 +80,57 @@ def distilbert():
     return absa.load(DISTILBERT)
 
 
+@pytest.fixture(scope="module")
+def reference():
+    """The same model, run by transformers alone."""
+    return pipeline("text-classification", DISTILBERT, top_k=None, device="cpu")
+
+
+def probability(reference, text, label):
+    [row] = reference([text])
+    return next(each["score"] for each in row if each["label"] == label)
+
+
 def test_words_that_stand_in_for_each_other_get_no_rationale_from_occlusion(distilbert):
-    text = "Superb soup , superb staff , superb beds , superb garden ."
+    text = "Superb , superb , superb , superb soup"
     occluded, sampled = absa.explain(distilbert, text, method=["occlusion", "lime"], queries=128)
     assert occluded.rationale == ()
-    assert [sampled.words[word].lower() for word in sampled.rationale].count("superb") >= 3
+    assert occluded.note.startswith("No single word moves the probability")
+    assert sampled.rationale == (0, 2, 4, 6)
 
 
-def test_integrated_gradients_converge_on_a_real_model(distilbert):
-    texts = ["A sunny, friendly flat with deep sofas.", "Not worth the walk."]
-    for each in absa.explain(distilbert, texts, method="integrated-gradients"):
-        assert abs(each.diagnostics["completeness_error"]) <= 0.01
+def test_occlusion_is_what_the_pipeline_loses_with_each_word_masked(distilbert, reference):
+    words = ["The", "film", "is", "not", "bad"]
+    [found] = absa.explain(distilbert, " ".join(words), method="occlusion")
+    masked = [" ".join([*words[:at], "[MASK]", *words[at + 1 :]]) for at in range(len(words))]
+    whole = probability(reference, found.text, found.label)
+    expected = [whole - probability(reference, text, found.label) for text in masked]
+    assert max(expected) > 0.5
+    np.testing.assert_allclose(found.scores, expected, atol=1e-4)
+
+
+def test_what_the_default_method_claims_holds_in_the_pipeline(distilbert, reference):
+    [found] = absa.explain(distilbert, "The beds were lovely, and we left on Monday.")
+    flipping, keeping = found.diagnostics["flipping"], found.diagnostics["keeping"]
+    assert keeping["text"] == "lovely"
+    assert "lovely" not in flipping["text"]
+    assert flipping["probability"] < 0.5 < keeping["probability"]
+    for claim in (flipping, keeping):
+        expected = probability(reference, claim["text"], "POSITIVE")
+        assert claim["probability"] == pytest.approx(expected, abs=1e-4)
+
+
+def test_integrated_gradients_are_those_of_a_fine_sum_along_the_path(distilbert, reference):
+    [found] = absa.explain(distilbert, "Not worth the walk.", method="integrated-gradients")
+    points = 200
+    inputs = reference.tokenizer([found.text] * points, return_tensors="pt")
+    midpoints = (torch.arange(points) + 0.5) / points
+    scales = midpoints[:, None].repeat(1, inputs.input_ids.shape[1]).requires_grad_()
+    embeddings = reference.model.distilbert.embeddings
+    with embeddings.register_forward_hook(lambda _, __, output: output * scales[..., None]):
+        logits = reference.model(inputs.input_ids).logits
+    negative = logits.softmax(dim=-1)[:, 0]
+    [slopes] = torch.autograd.grad(negative.sum(), scales)
+    # Each word is one token, between [CLS] and [SEP].
+    np.testing.assert_allclose(found.scores, slopes.mean(dim=0)[1:-1], atol=0.02)
+    assert abs(found.diagnostics["completeness_error"]) <= 0.01

@@ -1,7 +1,9 @@
 """Estimate the coefficients of a regression over all masks from the model's answers for a few.
 
 The model is asked in rounds. After each, a surrogate fills in the rest of the population, and the
-next round goes where a wrong guess would move the coefficients most.
+next round goes where a wrong guess would move the coefficients most. The regression is then fitted
+to the whole population, with real answers where there are any. Its standard errors come from the
+surrogate's leave-one-out residuals, and from the error of the population itself.
 """
 
 import math

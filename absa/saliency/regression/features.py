@@ -47,6 +47,7 @@ class FeatureModel:
         return np.asarray(np.append(values, 0.0)[self._features])
 
     def fit(self, method: str, regression: Regression, budget: Budget) -> WordScores:
+        """Estimate the scores. Batches hold one text only, so no other can change its masks."""
         from absa.saliency.regression.estimator import estimate
 
         found = estimate(self, regression, budget, generator(method, *self._task.seed))

@@ -62,7 +62,7 @@ _OWN = {
         "num_buckets": 2,
     },
     "t5": {"d_kv": 8, "d_ff": 48, "num_decoder_layers": 1},
-    "xlnet": {"d_head": 8, "d_inner": 48},
+    "xlnet": {"d_model": 32, "n_head": 4, "d_head": 8, "d_inner": 48},
 }
 
 

@@ -18,7 +18,7 @@ THINGS, OPINIONS = ("plot", "cast", "score", "ending"), {"dull": 0, "great": 1}
 
 
 def shrunken(name, folder):
-    params = YAML(typ="safe").load(ROOT / "studies" / name / "params.yaml")
+    params = YAML(typ="safe", pure=True).load(ROOT / "studies" / name / "params.yaml")
     encoder = tiny_encoder(folder / "encoder")
     for model in (*params["classifiers"].values(), *params["asw"].get("extractors", {}).values()):
         if "encoder" in model:

@@ -2,9 +2,9 @@
 
 import io
 import textwrap
+from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.typing import RcKeyType
 from PIL import Image
 
 from absa.base.fonts import set_fonts
@@ -14,7 +14,7 @@ from absa.base.seeding import derive_seed
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PINK, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#777777", "#222222"
 CYCLE = (BLUE, VERMILION, GREEN, PINK, ORANGE, SKY)
-STYLE: dict[RcKeyType, object] = {
+STYLE: dict[Any, object] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

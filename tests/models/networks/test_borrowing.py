@@ -54,9 +54,13 @@ def test_a_model_in_training_answers_in_float32_and_is_left_as_it_was(architectu
 @pytest.mark.parametrize("mode", [torch.inference_mode, torch.no_grad])
 def test_what_is_loaded_and_asked_without_gradients_still_has_them(architecture, mode, tmp_path):
     folder = small.saved(tmp_path, small.network(architecture))
-    expected = small.gradients(absa.load(folder).classifier)
-    with mode():
+
+    def load_both():
         own = absa.load(small.network(architecture), tokenizer=small.tokenizer())
-        for loaded in (absa.load(folder), own):
+        return absa.load(folder), own
+
+    usual = [small.gradients(loaded.classifier) for loaded in load_both()]
+    with mode():
+        for loaded, expected in zip(load_both(), usual, strict=True):
             answers(loaded)
             torch.testing.assert_close(small.gradients(loaded.classifier), expected)

@@ -1,4 +1,4 @@
-"""Every saliency method by name, and the settings that follow from that table.
+"""This module lists the saliency methods by name, and builds their settings from that list.
 
 A method's file is read whenever settings are checked, so it imports torch only when it runs.
 """
@@ -8,34 +8,27 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from pydantic import create_model
 
 from absa.base.errors import suggest
-from absa.saliency import (
-    attention,
-    gated_gradient,
-    gradient,
-    integrated_gradients,
-    kernel_shap,
-    lime,
-    occlusion,
-    random,
-    relevance,
-)
-from absa.saliency.search import method as search
+from absa.saliency.integrated_gradients import INTEGRATED_GRADIENTS
+from absa.saliency.one_pass import ATTENTION, GATED_GRADIENT, GRADIENT, RELEVANCE
+from absa.saliency.regression.methods import KERNEL_SHAP, LIME
+from absa.saliency.search.method import SEARCH
+from absa.saliency.simple import OCCLUSION, RANDOM
 from absa.saliency.task import Method, SeededBy
 from absa.settings.models import Removal
 from absa.settings.names import is_import_path, parse_method
 from absa.settings.section import Presets, Section, WithPreset
 
 METHODS: dict[str, Method] = {
-    "random": random.METHOD,
-    "gradient": gradient.METHOD,
-    "lime": lime.METHOD,
-    "integrated-gradients": integrated_gradients.METHOD,
-    "attention": attention.METHOD,
-    "occlusion": occlusion.METHOD,
-    "kernel-shap": kernel_shap.METHOD,
-    "gated-gradient": gated_gradient.METHOD,
-    "relevance": relevance.METHOD,
-    "search": search.METHOD,
+    "random": RANDOM,
+    "gradient": GRADIENT,
+    "lime": LIME,
+    "integrated-gradients": INTEGRATED_GRADIENTS,
+    "attention": ATTENTION,
+    "occlusion": OCCLUSION,
+    "kernel-shap": KERNEL_SHAP,
+    "gated-gradient": GATED_GRADIENT,
+    "relevance": RELEVANCE,
+    "search": SEARCH,
 }
 
 # It may fall under a patent, so it runs only for a user who names it.
@@ -43,7 +36,7 @@ NEVER_BY_DEFAULT = "relevance"
 
 
 def known_method(name: str) -> str:
-    """ValueError unless it is in the table or is an import path, with or without +asw."""
+    """Return the name, or raise a ValueError if it is neither a method nor an import path."""
     base = parse_method(name).base
     if base not in METHODS and not is_import_path(base):
         raise ValueError(f"unknown method '{base}'. {suggest(base, METHODS)}")
@@ -72,11 +65,11 @@ class _SharedSettings(WithPreset):
         return getattr(self, section_of(method), Section()) if method in METHODS else Section()
 
     def rows(self, method: str, words: int) -> int:
-        """About how many model rows a text costs. A user's own method is taken for occlusion."""
-        return METHODS.get(method, occlusion.METHOD).cost(self.options(method), words)
+        """Estimate the model rows that a text costs. A user's own method counts as occlusion."""
+        return METHODS.get(method, OCCLUSION).cost(self.options(method), words)
 
     def of(self, method: str) -> dict[str, Any]:
-        """Only what the method reads, so that a change to another's settings does not rerun it."""
+        """Return only the settings that this method reads, so that no others can rerun it."""
         return self.model_dump(include={"removal", "seeded_by", section_of(method)})
 
 

@@ -1,10 +1,12 @@
 """These flags name a model, and say how to ask it."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 import absa
 from absa.base.errors import AbsaError
+from absa.base.folders import REVIEWS
 from absa.cli.flags import add_options, flag_of, given_options
 from absa.models.loading.options import LoadOptions
 from absa.settings.models import TrainedSettings
@@ -12,10 +14,19 @@ from absa.settings.models import TrainedSettings
 
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the model")
-    about = "a name on huggingface.co, a folder, or a study (default: the study here)"
-    group.add_argument("--model", default=".", help=about)
+    about = (
+        f"a name on huggingface.co, a folder, or a study (default: the study here, or {REVIEWS})"
+    )
+    group.add_argument("--model", default="." if _is_study(Path()) else REVIEWS, help=about)
     group.add_argument("--model-name", metavar="NAME", help="what the results call it")
     add_options(group, LoadOptions)
+
+
+def _is_study(folder: Path) -> bool:
+    """Tell whether a folder is a study or a model, and not just any project that uses DVC."""
+    pipeline = folder / "dvc.yaml"
+    has_stages = pipeline.is_file() and b"stages/finetune.py" in pipeline.read_bytes()
+    return has_stages or any(folder.glob("*.safetensors")) or (folder / "absa.json").exists()
 
 
 def load_model(arguments: Namespace) -> "absa.Model":

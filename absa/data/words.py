@@ -167,6 +167,11 @@ def is_chinese(text: str) -> bool:
     return _HAN.search(text) is not None
 
 
+def is_latin(text: str) -> bool:
+    """Tell whether at least half of a text's letters are Latin."""
+    return 2 * len(regex.findall(r"\p{Latin}", text)) >= len(regex.findall(r"\p{L}", text))
+
+
 def fold(text: str) -> str:
     """Remove the differences that copying a text brings: case, spaces, quotes and split accents."""
     letters = "".join(normalize("NFC", text).casefold().split())

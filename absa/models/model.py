@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from absa.base.errors import AbsaError
 from absa.data.checks import checked_words
 from absa.data.words import words_at
-from absa.models.aspects import AspectUse, check_aspects
+from absa.models.aspects import AspectUse, Categories, check_aspects, check_english
 from absa.models.classifier import Classifier, ModelError, Query, predict
 from absa.records import Example, Floats
 from absa.settings.models import Removal
@@ -60,6 +60,8 @@ class Model:
     chosen: Mapping[str, Any] = field(default_factory=dict, repr=False)
     digest: Callable[[], str | None] | None = field(default=None, repr=False)
     source_check: SourceCheck | None = field(default=None, repr=False)
+    categories: Categories | None = field(default=None, repr=False)
+    english_only: bool = field(default=False, repr=False)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -93,6 +95,10 @@ class Model:
     def check(self, examples: Sequence[Example]) -> list[str]:
         """Refuse unsuitable aspects and a model that differs from its source, and return notes."""
         notes = check_aspects(self.aspects, self.name, examples)
+        if self.categories is not None:
+            self.categories.check(self.name, examples)
+        if self.english_only:
+            notes += check_english(self.name, examples)
         if self.source_check is not None and examples:
             self.source_check(examples[0])
         return notes

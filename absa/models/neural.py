@@ -90,6 +90,7 @@ class NeuralClassifier:
         inputs: ExampleTokenizer | InputSettings,
         *,
         needs_aspect: bool | None = None,
+        categories: Sequence[str] = (),
     ) -> None:
         self.network = network if network.borrowed else on_device(network).requires_grad_(False)
         self.tokenizer = tokenizer
@@ -101,6 +102,8 @@ class NeuralClassifier:
         self.example_tokenizer = inputs
         # Whether every example that it was trained on had one. None if that is not known.
         self.needs_aspect = needs_aspect
+        # The aspects that it was trained on, if they come from a list.
+        self.categories = tuple(categories)
         self.token_budget = token_budget(self.device)
 
     @property

@@ -12,7 +12,7 @@ from transformers import PreTrainedTokenizerFast
 
 from absa.base.errors import AbsaError
 from absa.base.storage import read_json, write_json
-from absa.models.aspects import AspectUse
+from absa.models.aspects import AspectUse, Categories
 from absa.models.fingerprint import Digest
 from absa.models.labels import output_names
 from absa.models.loading.encoder import save_encoder, saved_encoder
@@ -59,6 +59,7 @@ def save_classifier(
         **settings.model_dump(include={"kind", *LstmShape.model_fields}),
         "input": classifier.example_tokenizer.settings.model_dump(),
         "needs_aspect": classifier.needs_aspect,
+        "categories": classifier.categories,
     }
     write_json(folder / DESCRIPTION, description)
 
@@ -78,7 +79,7 @@ def read_description(folder: Path) -> dict[str, Any]:
             raise AbsaError(f"{source} is not a valid file of settings. Correct it.") from error
     if removal not in (None, *get_args(Removal)):
         raise AbsaError(f"{source}: removal is 'mask' or 'delete', not {removal!r}.")
-    return {"needs_aspect": None, **description, "removal": removal or "mask"}
+    return {"needs_aspect": None, "categories": [], **description, "removal": removal or "mask"}
 
 
 def load_model(folder: Path, options: LoadOptions, removal: Removal) -> Model:
@@ -89,6 +90,10 @@ def load_model(folder: Path, options: LoadOptions, removal: Removal) -> Model:
     outputs = Outputs(names, options.labels)
     classifier = NeuralClassifier(stored.network, stored.tokenizer, outputs, inputs)
     uses: dict[bool | None, AspectUse] = {True: "required", False: "optional", None: "expected"}
+    categories = None
+    if stored.categories and inputs.question is not None:
+        cased = stored.tokenizer.tokenize("A") != stored.tokenizer.tokenize("a")
+        categories = Categories(stored.categories, cased)
     return Model(
         str(folder),
         classifier,
@@ -97,6 +102,7 @@ def load_model(folder: Path, options: LoadOptions, removal: Removal) -> Model:
         "no question" if inputs.question is None else uses[stored.needs_aspect],
         {"source": str(folder), "outputs": list(names), "input": inputs.model_dump()},
         Digest(classifier.network, classifier.example_tokenizer),
+        categories=categories,
     )
 
 
@@ -124,8 +130,8 @@ def load_classifier(folder: Path) -> NeuralClassifier:
     else:
         encoder, head, tokenizer = load_transformer(folder, shape, len(labels))
         network = Transformer(encoder, head, shape.pooling)
-    needs_aspect = description["needs_aspect"]
-    return NeuralClassifier(network, tokenizer, labels, inputs, needs_aspect=needs_aspect)
+    asked = {key: description[key] for key in ("needs_aspect", "categories")}
+    return NeuralClassifier(network, tokenizer, labels, inputs, **asked)
 
 
 def _save_weights(module: nn.Module, path: Path) -> None:

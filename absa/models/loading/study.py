@@ -4,9 +4,11 @@ torch is imported only once a model has been found, so that a wrong name is refu
 """
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from absa.base.errors import AbsaError
+from absa.base.folders import REVIEWS, REVIEWS_FOLDER
 from absa.models.labels import label_columns
 from absa.models.loading.options import LoadOptions
 from absa.models.model import Model
@@ -19,6 +21,8 @@ _SETFIT_HEAD = "model_head.pkl"
 
 def named_model(name: str, options: LoadOptions) -> Model:
     """Load the model that a name on the hub, a folder or a study stands for."""
+    if name.startswith("absa:"):
+        return _bundled_model(name, options)
     folder = _folder(name)
     # Before a download that may take minutes.
     if options.prompt is not None:
@@ -45,6 +49,14 @@ def named_model(name: str, options: LoadOptions) -> Model:
             f"'{name}' is a SetFit model. Its head is a pickle, which is not opened here. If you "
             f"trust it, open it in Python: absa.load(SetFitModel.from_pretrained({name!r}))."
         ) from error
+
+
+def _bundled_model(name: str, options: LoadOptions) -> Model:
+    if name != REVIEWS:
+        raise AbsaError(f"the package has no model '{name}'. It has {REVIEWS}.")
+    options.allow(REVIEWS, "labels")
+    model = study_model(REVIEWS_FOLDER / "classifier", options)
+    return replace(model, name=name, chosen={**model.chosen, "source": name}, english_only=True)
 
 
 def study_model(folder: Path, options: LoadOptions | None = None) -> Model:

@@ -93,6 +93,10 @@ class TokenTable:
         own = np.isin(self.roles, (Role.PIECE, Role.ALONE, Role.MASK)) & np.isin(self.words, words)
         return replace(self, segments=np.where(own, ASPECT_SEGMENT, self.segments))
 
+    def marking_none(self) -> Self:
+        """Return a table in which the question is still marked, and no word of the text is."""
+        return replace(self, segments=np.where(self.roles == Role.FIXED, self.segments, 0))
+
     def unmasked(self) -> Rows:
         return self.rows(np.ones((1, self.seen.stop), dtype=bool), "delete")
 

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import torch
 
+from absa.models.aspects import categories_of
 from absa.models.classifier import accuracy, check_unique_ids, keep_all, predict
 from absa.models.loading.encoder import encoder_to_train
 from absa.models.loading.pretrained import Pretrained
@@ -23,6 +24,8 @@ from absa.settings.models import Removal, TrainableSettings
 
 # The share of the items that random masking leaves as they are.
 _LEFT_WHOLE = 0.25
+# Without some items like these, a model calls any aspect neutral that the text does not spell.
+_LEFT_UNMARKED = 0.1
 
 
 def untrained(
@@ -49,7 +52,10 @@ def untrained(
         settings.input if any(aspects) else settings.input.model_copy(update={"question": None})
     )
     needs_aspect = all(aspects) and inputs.question is not None
-    return NeuralClassifier(network, tokenizer, labels, inputs, needs_aspect=needs_aspect)
+    categories = [] if inputs.question is None else categories_of(train)
+    return NeuralClassifier(
+        network, tokenizer, labels, inputs, needs_aspect=needs_aspect, categories=categories
+    )
 
 
 def finetune(
@@ -81,6 +87,7 @@ def finetune(
         tokenizer = classifier.example_tokenizer
         tables = [tokenizer.tokenize(example) for example in train]
         joiner = Joiner(train, settings.training.join, tokenizer)
+        marks_aspect = settings.head.pooling == "aspect"
 
         def rows_of(item: int) -> Rows:
             example, table, mask = train[item], tables[item], mask_of(train[item])
@@ -89,6 +96,8 @@ def finetune(
                 mask = np.concatenate(
                     [mask if part is example else mask_of(part) for part in parts]
                 )
+            if marks_aspect and torch.rand(1, device="cpu").item() < _LEFT_UNMARKED:
+                table = table.marking_none()
             return table.rows(mask[None], removal)
 
         targets = np.array([labels.index(example.label) for example in train])

@@ -111,6 +111,12 @@ def _accuracy(results: StudyResults) -> Iterator[str]:
                 f"{classifier} is right on {with_spread(cell)}% of {name}. "
                 f"Always giving the commonest label would score {majority:.1f}%."
             )
+            if mixed := cell.get("mixed"):
+                yield (
+                    f"Where a sentence's aspects differ in their labels, {classifier} is right on "
+                    f"{with_interval(mixed['accuracy'])}% of the {mixed['items']} opinions in "
+                    f"{name}. A model that ignores the aspect can reach {mixed['blind']:.1f}%."
+                )
 
 
 def _conditions(results: StudyResults, subject: str, start: str) -> Iterator[str]:

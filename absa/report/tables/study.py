@@ -7,7 +7,14 @@ from absa.evaluation.agreement import BUCKETS
 from absa.report.findings import StudyResults
 from absa.report.tables.conditions import by_group, evaluator_tables, retraining_tables
 from absa.report.tables.measures import extractor_tables, measure_tables, selector_tables
-from absa.report.tables.table import Picture, Table, cell_with_interval, starred, with_footnote
+from absa.report.tables.table import (
+    Picture,
+    Table,
+    cell_with_interval,
+    starred,
+    with_footnote,
+    with_interval,
+)
 from absa.settings.data import TRAINING_SAMPLE
 
 
@@ -47,6 +54,7 @@ def _tables(results: StudyResults) -> list[Table]:
         *retraining_tables(results),
         *evaluator_tables(results),
         _classifiers(results),
+        _heeding(accuracies | {f"retrained: {name}": row for name, row in results.roar.items()}),
         by_group("Classifiers by label and domain", "Classifier", accuracies),
         *(_agreement(results, name) for name in results.agreement["human"]),
         *measure_tables(results),
@@ -100,6 +108,29 @@ def _classifiers(results: StudyResults) -> Table:
             for name, cell in found["accuracy"].items()
             for counts in [results.sets[name]]
         ],
+    )
+
+
+def _heeding(cells: Mapping[str, Any]) -> Table:
+    rows = []
+    for name, cell in cells.items():
+        on_mixed = ["", "", ""]
+        if mixed := cell.get("mixed"):
+            on_mixed = [
+                str(mixed["items"]),
+                with_interval(mixed["accuracy"]),
+                f"{mixed['blind']:.1f}",
+            ]
+        if "macro_f1" in cell:
+            robust = with_spread(cell.get("with_copies"))
+            rows.append([name, with_spread(cell["macro_f1"]), *on_mixed, robust])
+    return Table(
+        "Rare labels and mixed sentences",
+        "Figures in percent that plain accuracy hides. A mixed sentence has aspects that differ in "
+        "their labels, and the blind best is the most that a model which ignores the aspect can "
+        "score on those. With copies, an item counts only if its changed copies are right too.",
+        ["Model", "Macro-F1", "Mixed items", "Accuracy on them", "Blind best", "With copies"],
+        rows,
     )
 
 

@@ -1,5 +1,6 @@
 """Measure the accuracy of a study's classifiers, its retrained models and its evaluator."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from pandas import DataFrame
+from sklearn.metrics import f1_score
 
 from absa.base.storage import read_json, read_records
 from absa.evaluation.frame import long_frame, row
@@ -36,7 +38,7 @@ def classifier_table(
         for key, examples in sets.items():
             if any(example.label for example in examples):
                 answers = {seed: _labels(folder, key) for seed, folder in folders.items()}
-                accuracy[key] = _accuracies(_frame({name: answers}, examples), examples)[name]
+                accuracy[key] = _accuracies({name: answers}, examples)[name]
         training = {str(seed): _history(folder) for seed, folder in folders.items()}
         table[name] = {"accuracy": accuracy, "training": training}
         if layout.predictions_file(folders[seeds[0]], TRAIN).exists():
@@ -51,13 +53,13 @@ def retraining_tables(
     selectors: Mapping[str, SelectorSettings],
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the accuracy after retraining under each condition, and its gaps from the controls."""
-    frame = _frame(_answers(runs, _retrained_labels), test)
-    table = _accuracies(frame, test)
+    answers = _answers(runs, _retrained_labels)
+    table = _accuracies(answers, test)
     for name, own in row_names(runs).items():
         table[name]["supervised"] = _is_supervised(own[0].condition, asw, selectors)
         table[name]["masked"] = _masked_share(own, test)
         table[name]["reused_rationales"] = any(run.explained_seed != run.seed for run in own)
-    return table, control_tables(runs, frame)
+    return table, control_tables(runs, _frame(answers, test))
 
 
 def evaluator_table(
@@ -68,8 +70,8 @@ def evaluator_table(
     selectors: Mapping[str, SelectorSettings],
 ) -> dict[str, Any]:
     """Return the same for the evaluator, with its differences from retraining."""
-    frame = _frame(_answers(runs, _evaluator_labels), test)
-    table = _accuracies(frame, test)
+    answers = _answers(runs, _evaluator_labels)
+    table = _accuracies(answers, test)
     for name, own in row_names(runs).items():
         table[name]["supervised"] = _is_supervised(own[0].condition, asw, selectors)
     known = {run._replace(keep_weights=False) for run in retrained}
@@ -77,7 +79,7 @@ def evaluator_table(
     return {
         "classifier": runs[0].classifier if runs else None,
         "rows": table,
-        "controls": control_tables(runs, frame),
+        "controls": control_tables(runs, _frame(answers, test)),
         "retraining": _beside_retraining(shared, test) if shared else None,
     }
 
@@ -146,8 +148,9 @@ def _frame(answers: _Answers, examples: Sequence[Example]) -> DataFrame:
     )
 
 
-def _accuracies(frame: DataFrame, examples: Sequence[Example]) -> dict[str, Any]:
-    """Return each row's accuracy over its seeds: in all, by label and by domain."""
+def _accuracies(answers: _Answers, examples: Sequence[Example]) -> dict[str, Any]:
+    """Return each row's accuracy over its seeds: in all, by label, by domain and by aspect."""
+    frame = _frame(answers, examples)
     if frame.empty:
         return {}
     table = {}
@@ -160,7 +163,44 @@ def _accuracies(frame: DataFrame, examples: Sequence[Example]) -> dict[str, Any]
         parts = {group: compare_accuracy(rows, {}).means for group, rows in frame.groupby(groups)}
         for name, cell in table.items():
             cell[f"by_{field}"] = {group: means[name].rounded() for group, means in parts.items()}
+    for name, cell in table.items():
+        cell["macro_f1"] = over_runs([_macro_f1(each, examples) for each in answers[name].values()])
+        if any(example.original for example in examples):
+            robust = [_right_with_copies(each, examples) for each in answers[name].values()]
+            cell["with_copies"] = over_runs(robust)
+    if mixed := _mixed_sentences(examples):
+        ids = {opinion.id for opinions in mixed for opinion in opinions}
+        commonest = sum(max(Counter(e.label for e in opinions).values()) for opinions in mixed)
+        blind = round(100 * commonest / len(ids), 2)
+        for name, mean in compare_accuracy(frame[frame["example"].isin(ids)], {}).means.items():
+            table[name]["mixed"] = {"items": len(ids), "accuracy": mean.rounded(), "blind": blind}
     return table
+
+
+def _macro_f1(labels: Sequence[str], examples: Sequence[Example]) -> float:
+    """Return the mean F1 of the labels that some example has."""
+    pairs = [(e.label, label) for e, label in zip(examples, labels, strict=True) if e.label]
+    gold, given = zip(*pairs, strict=True)
+    return 100 * float(f1_score(gold, given, labels=sorted(set(gold)), average="macro"))
+
+
+def _right_with_copies(labels: Sequence[str], examples: Sequence[Example]) -> float:
+    """Return the share of originals that are right with all their copies, which is ARTS's ARS."""
+    right: dict[str, bool] = {}
+    for example, label in zip(examples, labels, strict=True):
+        if example.label:
+            original = example.original or example.id
+            right[original] = right.get(original, True) and label == example.label
+    return 100 * fmean(right.values())
+
+
+def _mixed_sentences(examples: Sequence[Example]) -> list[list[Example]]:
+    """Return the opinions of each text whose aspects differ in their labels."""
+    by_sentence: dict[tuple[str, str], list[Example]] = {}
+    for example in examples:
+        if example.label and example.aspect:
+            by_sentence.setdefault((example.sentence, example.text), []).append(example)
+    return [each for each in by_sentence.values() if len({e.label for e in each}) > 1]
 
 
 def _labels(trained: Path, examples: str) -> list[str]:

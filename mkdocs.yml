@@ -26,6 +26,7 @@ nav:
       - docs/tutorials/evaluate.md
       - docs/tutorials/study.md
   - Guides:
+      - docs/opinions.md
       - docs/choosing.md
       - docs/explaining.md
       - docs/auditing.md

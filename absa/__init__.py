@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from absa.api.explain import explain
     from absa.api.load import load
     from absa.api.load_result import load_result
+    from absa.api.opinions import opinions
     from absa.api.read import read
     from absa.api.shortcuts import shortcuts
     from absa.base.errors import AbsaError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from absa.results.evaluation import Evaluation
     from absa.results.explanation import Explanation
     from absa.results.explanations import Explanations
+    from absa.results.opinions import Opinion, Opinions
 
 __all__ = [
     "AbsaError",
@@ -33,11 +35,14 @@ __all__ = [
     "Explanation",
     "Explanations",
     "Model",
+    "Opinion",
+    "Opinions",
     "audit",
     "evaluate",
     "explain",
     "load",
     "load_result",
+    "opinions",
     "read",
     "shortcuts",
 ]
@@ -50,6 +55,8 @@ _HOMES = {
     "Explanation": "results.explanation",
     "Explanations": "results.explanations",
     "Model": "models.model",
+    "Opinion": "results.opinions",
+    "Opinions": "results.opinions",
 }
 
 # oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,

@@ -21,6 +21,7 @@ from benchmarks import (
     faithfulness,
     figure,
     lime_curves,
+    opinions,
     report_page,
     scaling,
     subjects,
@@ -51,6 +52,8 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         yield from faithfulness.targets(result)
     elif part.startswith(("audit", "shortcuts")):
         yield from audit.targets(part, result)
+    elif part.startswith("opinions"):
+        yield from opinions.targets(part, result)
     elif part == "throughput":
         for name, each in result.items():
             ours, theirs = (each["rows_a_second"][by] for by in ("absa", "transformers"))
@@ -109,6 +112,8 @@ def main() -> None:
         "audit-shortcuts": audit.suspects,
         "audit-aspects": audit.aspects,
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
+        "opinions": opinions.accuracy,
+        "opinions-cost": lambda: opinions.cost(arguments.texts or 10_000),
         "report": report_page.measure,
         "tools": tools.measure,
         "distilbert": lambda: _lime("distilbert", subjects.distilbert(), sentences(), arguments),
@@ -122,7 +127,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
-    parser.add_argument("--texts", type=int, help="fewer texts for the quick methods")
+    parser.add_argument(
+        "--texts", type=int, help="fewer texts for the quick methods and opinions-cost"
+    )
     parser.add_argument("--resume", action="store_true", help="keep the rows already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)

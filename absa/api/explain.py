@@ -9,13 +9,11 @@ from absa.api.load import ModelSource, load
 from absa.api.options import ExplainOptions
 from absa.api.request import Named, request_of, selector_of
 from absa.api.run import Results, Run
-from absa.data.inputs import OneOrEach, as_examples, with_labels_if_known
+from absa.data.inputs import FILE_ENDINGS, OneOrEach, as_examples, with_labels_if_known
 from absa.records import Example
 from absa.results.explanation import Explanation, explanation_of
 from absa.results.explanations import Explanations
 from absa.settings.section import validated_arguments
-
-_FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".parquet")
 
 
 def explain(
@@ -83,7 +81,8 @@ def explain(
     removal : {"mask", "delete"}, optional
         How a word is hidden. The default is the model's own way.
     asw_train : list of Example, optional
-        Targets and rationales for the tagger behind "+asw". The default is the bundled corpus.
+        Targets and rationales for the tagger behind "+asw". Without them, it is that of
+        `absa:reviews`.
     asw_groups : {"aspect", "all"}, default="aspect"
         Which groups "+asw" raises: those about the text's aspect, or all.
     asw_order : {"aspect-first", "opinion-first"}, default="aspect-first"
@@ -127,7 +126,7 @@ def explain(
         request = replace(request, methods=request.default_methods(model, given)[:1])
     run = Run(model, given, request, chooser, for_label=for_label)
     run.examples = with_labels_if_known(given, run.model.labels, run.notes)
-    if given[0].text.lower().endswith(_FILE_ENDINGS) and len(given) == 1:
+    if given[0].text.lower().endswith(FILE_ENDINGS) and len(given) == 1:
         run.notes.append(
             f"'{given[0].text}' is explained as a text. For a file, give --input (in Python, "
             "absa.read of it)."

@@ -44,7 +44,8 @@ def load(
     Parameters
     ----------
     source : str, path, model, pipeline, estimator or function
-        A name on huggingface.co; the folder of a transformers model, of a PEFT adapter or of a
+        "absa:reviews", the English aspect model that comes with the package; a name on
+        huggingface.co; the folder of a transformers model, of a PEFT adapter or of a
         study; a loaded transformers or PEFT model; a pipeline for text classification, zero-shot
         classification or text generation; an estimator whose `predict_proba` takes texts; or a
         function from a list of texts to a row, or a dict, of probabilities a text. A function with

@@ -10,10 +10,11 @@ from absa.rationales.ranking import rank, ranks_by_size
 from absa.results.audit import Audit
 from absa.results.evaluation import Evaluation
 from absa.results.explanations import Explanations, SavedExplanations
+from absa.results.opinions import Opinions, SavedOpinions
 from absa.settings.rationale import Ranking
 
 
-def load_result(path: FilePath) -> Explanations | Evaluation | Audit:
+def load_result(path: FilePath) -> Explanations | Opinions | Evaluation | Audit:
     """Read what a result's `save`, or the flag `--save`, has written. It needs no model.
 
     Parameters
@@ -23,7 +24,7 @@ def load_result(path: FilePath) -> Explanations | Evaluation | Audit:
 
     Returns
     -------
-    Explanations, Evaluation or Audit
+    Explanations, Opinions, Evaluation or Audit
         As it was when it was saved.
 
     Examples
@@ -40,6 +41,8 @@ def load_result(path: FilePath) -> Explanations | Evaluation | Audit:
     _add_rankings(content)
     if content.get("kind") == "evaluation":
         return as_record(content, Evaluation, str(path))
+    if content.get("kind") == "opinions":
+        return as_record(content, SavedOpinions, str(path)).opened()
     if content.get("kind") == "audit":
         return as_record(content, Audit, str(path))
     if content.get("kind") != "explanations":

@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from absa.data.passages import CONTRASTS
 from absa.data.words import nearest
 from absa.records import Example, Group, Indices
 
 TAGS = ("O", "B-aspect", "I-aspect", "B-opinion", "I-opinion")
-_OUTSIDE, _ASPECT, _OPINION = 0, 1, 3
+OUTSIDE, ASPECT, OPINION = 0, 1, 3
 _CLAUSE_MARKS = set(",;.!?…，；。！？")
-_CLAUSE_WORDS = {"but", "although", "though", "while", "whereas", "yet", "however", "-", "--", "—"}
+_CLAUSE_WORDS = CONTRASTS | {"-", "--", "—"}
 
 
 def sentence_tags(opinions: Sequence[Example]) -> list[int]:
     """Tag a sentence's words with indices into TAGS. A target outranks a rationale."""
-    tags = [_OUTSIDE] * len(opinions[0].words)
-    spans = [(_OPINION, opinion.human) for opinion in opinions]
-    spans += [(_ASPECT, frozenset(opinion.target)) for opinion in opinions]
+    tags = [OUTSIDE] * len(opinions[0].words)
+    spans = [(OPINION, opinion.human) for opinion in opinions]
+    spans += [(ASPECT, frozenset(opinion.target)) for opinion in opinions]
     for begin, words in spans:
         for word in words:
             tags[word] = begin + 1 if word - 1 in words else begin
@@ -38,14 +39,14 @@ def tagged_groups(words: Sequence[str], tags: Sequence[int]) -> tuple[Group, ...
     """Pair each opinion with the nearest aspect in its clause, if any. The earlier wins a tie."""
     clause, breaks = [], 0
     for word, tag in zip(words, tags, strict=True):
-        if tag == _OUTSIDE and (word.lower() in _CLAUSE_WORDS or set(word) <= _CLAUSE_MARKS):
+        if tag == OUTSIDE and (word.lower() in _CLAUSE_WORDS or set(word) <= _CLAUSE_MARKS):
             breaks += 1
         clause.append(breaks)
     aspects = defaultdict(list)
-    for aspect in tagged_spans(tags, _ASPECT):
+    for aspect in tagged_spans(tags, ASPECT):
         aspects[clause[aspect[0]]].append(aspect)
     groups = []
-    for opinion in tagged_spans(tags, _OPINION):
+    for opinion in tagged_spans(tags, OPINION):
         near = aspects[clause[opinion[0]]]
         groups.append(Group(nearest(near, opinion) if near else (), opinion))
     return tuple(groups)

@@ -1,15 +1,13 @@
-"""The tagger behind `+asw` outside a study. It is trained once, and kept in the job store."""
+"""Outside a study, `+asw` uses the bundled tagger, or one that learns from the user's data."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache
 
 from absa.asw.bio import TAGS
 from absa.asw.matching import about_the_aspect
 from absa.asw.tagger import find_groups, train_tagger, training_sentences
 from absa.base.errors import AbsaError
-from absa.base.folders import BUNDLE, SMALL_ENCODER
-from absa.data.readers import read_file
-from absa.data.reading import ReadOptions
+from absa.base.folders import REVIEWS, REVIEWS_FOLDER, SMALL_ENCODER
 from absa.jobs.job import Job
 from absa.jobs.running import run_jobs
 from absa.models.loading.pretrained import resolve
@@ -35,12 +33,35 @@ _SETTINGS = TaggerSettings(
 def extract(
     examples: Sequence[Example], annotated: Sequence[Example] | None, groups: Groups
 ) -> tuple[list[Extraction], str]:
-    """The groups of each example, and a line on where they come from."""
-    origin = "your examples"
+    """Return the groups of each example, and a line on where they come from."""
     if annotated is None:
-        origin = "the bundled English, model-labelled corpus on laptops and restaurants"
-        files = sorted((BUNDLE / "data" / "corpus").glob("*-train.csv"))
-        annotated = [e for file in files for e in read_file(file, ReadOptions()).examples]
+        tagger, origin = bundled_tagger(), f"the English tagger of {REVIEWS}"
+    else:
+        tagger, count = _trained_tagger(annotated, examples)
+        origin = f"a tagger that learnt from {count} sentences of your examples"
+    found, cut = find_groups(tagger, examples)
+    if groups == "aspect":
+        found = about_the_aspect(
+            examples, found, lambda each: embed_phrases(resolve(MATCHER), each)
+        )
+    note = (
+        f"+asw uses {origin}. It found groups in {sum(bool(each.groups) for each in found)} of "
+        f"{len(examples)} texts."
+    )
+    if cut:
+        note += f" It read only the start of {cut} of them."
+    return found, note
+
+
+@cache
+def bundled_tagger() -> Tagger:
+    return Tagger.load(REVIEWS_FOLDER / "tagger", len(TAGS), "cut")
+
+
+def _trained_tagger(
+    annotated: Sequence[Example], examples: Sequence[Example]
+) -> tuple[Tagger, int]:
+    """Return a tagger from the job store, and the number of sentences that it learnt from."""
     # It must not learn the rationales that it will be compared with.
     sentences, _ = training_sentences(annotated, [each for each in examples if each.rationales])
     if not sentences:
@@ -58,18 +79,4 @@ def extract(
         job.entry.mark_used()
     else:
         run_jobs([job])
-    tagger = Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong)
-    found, cut = find_groups(tagger, examples)
-    if groups == "aspect":
-        found = own_groups(examples, found)
-    note = (
-        f"+asw uses a tagger that learnt from {len(sentences)} sentences of {origin}. It found "
-        f"groups in {sum(bool(each.groups) for each in found)} of {len(examples)} texts."
-    )
-    if cut:
-        note += f" It read only the start of {cut} of them."
-    return found, note
-
-
-def own_groups(examples: Sequence[Example], found: Sequence[Extraction]) -> list[Extraction]:
-    return about_the_aspect(examples, found, partial(embed_phrases, resolve(MATCHER)))
+    return Tagger.load(job.entry.result, len(TAGS), _SETTINGS.overlong), len(sentences)

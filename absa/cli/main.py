@@ -14,6 +14,7 @@ from absa.base.terminal import printable
 
 # Each is a module of this package, with `add_arguments` and `run`.
 COMMANDS = {
+    "opinions": "Find the opinions in raw reviews, each with its target, label and evidence.",
     "explain": "Show which words a classifier relies on.",
     "evaluate": "Measure which explanation can be trusted, beside random scores.",
     "audit": "Find what a classifier relies on over a corpus, and which of it carries no "

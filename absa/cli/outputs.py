@@ -11,11 +11,12 @@ from absa.base.terminal import say
 from absa.data.reading import Examples
 
 
-def add_outputs(parser: ArgumentParser) -> None:
+def add_outputs(parser: ArgumentParser, *, latex: bool = True) -> None:
     add = parser.add_argument
     add("--html", type=Path, metavar="FILE", help="write a report")
     add("--save", type=Path, metavar="FILE", help="write the result as JSON, for absa.load_result")
-    add("--latex", type=Path, metavar="FILE", help="write LaTeX tables")
+    if latex:
+        add("--latex", type=Path, metavar="FILE", help="write LaTeX tables")
 
 
 def check_outputs(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:

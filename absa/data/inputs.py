@@ -21,6 +21,8 @@ from absa.data.tabular import frames
 from absa.records import Example
 
 OneOrEach = str | Iterable[str | None] | None
+# A text that ends so was probably meant as the name of a file.
+FILE_ENDINGS = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".parquet")
 
 
 def as_examples(given: Any, aspect: OneOrEach, domain: OneOrEach) -> Examples:

@@ -105,9 +105,12 @@ def check_sheet_name(path: Path) -> None:
 
 
 def write_sheet(explanations: Sequence["Explanation"], path: Path) -> None:
-    """No text becomes a formula."""
+    write_rows([_HEADER, *map(_row, explanations)], path)
+
+
+def write_rows(rows: Sequence[Sequence[Cell]], path: Path) -> None:
+    """Write a sheet in which no text becomes a formula."""
     check_sheet_name(path)
-    rows = [_HEADER, *map(_row, explanations)]
     with replacing(path) as draft:
         (_write_xlsx if path.suffix.lower() == ".xlsx" else _write_csv)(rows, draft)
 

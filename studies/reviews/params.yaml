@@ -66,7 +66,7 @@ asw:
           - file: public:dmaste/home/train.txt
       training:
         adapter: {rank: 5}
-        epochs: 3
+        epochs: 2
         batch_size: 8
         learning_rate: 1.0e-3
         head_learning_rate: 2.0e-3

@@ -46,7 +46,7 @@ class Page:
         labels = {case[0].label for cases in self.cases.values() for case in cases}
         everything = [(case, group) for group, cases in self.cases.items() for case in cases]
         html = (
-            _templates()
+            templates()
             .get_template("page.html")
             .render(
                 page=self,
@@ -62,7 +62,7 @@ class Page:
 
 def _packed(cases: Sequence[tuple[SideBySide, str]]) -> Iterator[tuple[list[Any], str]]:
     """Yield what the filters need of each bundle's examples, and their compressed HTML."""
-    parts: Any = _templates().get_template("parts.html").module
+    parts: Any = templates().get_template("parts.html").module
     for start in range(0, len(cases), _BUNDLE):
         bundle = cases[start : start + _BUNDLE]
         html = json.dumps([parts.example(case, group) for case, group in bundle])
@@ -87,7 +87,7 @@ def notebook_html(
     audits: Sequence["AuditSection"] = (),
 ) -> str:
     return (
-        _templates()
+        templates()
         .get_template("notebook.html")
         .render(
             notes=notes,
@@ -134,7 +134,7 @@ def _marked(explanation: "Explanation", human: Collection[int] | None = None) ->
 
 
 @cache
-def _templates() -> Environment:
+def templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,

@@ -1,0 +1,124 @@
+"""Training that heeds the aspect, and the aspects that a trained model knows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import absa
+from absa.models.classifier import keep_all
+from absa.models.loading.folder import save_classifier
+from absa.models.loading.pretrained import Pretrained
+from absa.models.tokens.table import ASPECT_SEGMENT
+from absa.models.training import finetuning
+from absa.models.training.finetuning import finetune, label_weights, untrained
+from absa.models.training.joining import Joiner, joined
+from absa.settings.models import TransformerSettings
+from helpers import LABELS, example, saved_classifier
+
+TEA = example("the tea was great , rather tea", aspect="tea", target=(1,), label="positive")
+TRAIN = [
+    replace(example(text, aspect=aspect, label=label), id=text)
+    for text, aspect, label in [
+        ("great tea", "tea", "positive"),
+        ("awful table", "table", "negative"),
+        ("great window", "window", "positive"),
+        ("we had tea at noon today", "tea", "neutral"),
+        ("the table by the window was awful", "table", "negative"),
+    ]
+]
+
+
+@pytest.fixture
+def source(tmp_path):
+    saved_classifier(tmp_path / "encoder")
+    return Pretrained(tmp_path / "encoder")
+
+
+def marking(source, **keys):
+    return TransformerSettings(encoder=str(source.name), head={"pooling": "aspect"}, **keys)
+
+
+def marked_tokens(classifier, opinion, mask=None, removal="mask"):
+    mask = keep_all(opinion) if mask is None else mask
+    rows = classifier.example_tokenizer.tokenize(opinion).rows(mask[None], removal)
+    return classifier.tokenizer.decode(rows.ids[rows.segments == ASPECT_SEGMENT]).split()
+
+
+@pytest.mark.parametrize("question_first", [True, False])
+def test_the_question_and_the_mention_are_marked(source, question_first):
+    settings = marking(source, input={"question_first": question_first})
+    classifier = untrained(source, settings, LABELS, TRAIN)
+    assert marked_tokens(classifier, TEA) == ["tea"] * 2
+    assert marked_tokens(classifier, replace(TEA, target=())) == ["tea"] * 3
+    assert marked_tokens(classifier, replace(TEA, aspect=None)) == []
+    hidden = np.arange(len(TEA.words)) != 1
+    assert sorted(marked_tokens(classifier, TEA, hidden)) == ["[MASK]", "tea"]
+    assert marked_tokens(classifier, TEA, hidden, "delete") == ["tea"]
+    # A category's target is an annotation, which no raw text has.
+    assert marked_tokens(classifier, replace(TEA, aspect="table")) == ["table"]
+
+
+def test_two_mentions_of_an_aspect_get_their_own_answers(source, tmp_path):
+    settings = marking(source)
+    save_classifier(untrained(source, settings, LABELS, TRAIN), settings, tmp_path / "model")
+    both = [TEA, replace(TEA, target=(6,))]
+    first, second = absa.explain(tmp_path / "model", both, method="occlusion")
+    assert first.probabilities != second.probabilities
+    once = example("great tea", aspect="tea")
+    assert once.content == replace(once, target=(1,)).content
+
+
+def test_a_neighbour_is_short_about_another_aspect_and_mostly_of_another_label(source):
+    tokenizer = untrained(source, marking(source), LABELS, TRAIN).example_tokenizer
+    joiner = Joiner(TRAIN, 0.5, tokenizer)
+    torch.manual_seed(0)
+    drawn = [parts for _ in range(400) if (parts := joiner.draw(TEA))]
+    neighbours = [part.text for parts in drawn for part in parts if part is not TEA]
+    assert 170 < len(drawn) < 230
+    assert set(neighbours) == {"awful table", "great window"}
+    assert 0.05 < neighbours.count("great window") / len(drawn) < 0.2
+    for parts in drawn:
+        whole = joined(parts, TEA)
+        assert [whole.text[a:b] for a, b in whole.offsets] == list(whole.words)
+        assert whole.words[whole.mention[0] - 1 : whole.mention[0] + 2] == ("the", "tea", "was")
+    assert {parts[0] is TEA for parts in drawn} == {True, False}
+    assert not any(joiner.draw(replace(TEA, aspect=None)) for _ in range(20))
+
+
+def test_a_joined_sentence_is_masked_by_the_same_condition(source, monkeypatch):
+    shown = []
+
+    def record(network, rows_of, targets, *_):
+        shown.extend(rows_of(item) for item in range(len(targets)))
+
+    monkeypatch.setattr(finetuning, "fit", record)
+    masks = {each.id: ~np.isin(each.words, ["great", "awful"]) for each in TRAIN}
+    settings = marking(source, training={"join": 1})
+    classifier, _ = finetune(source, settings, LABELS, TRAIN, [], 0, masks)
+    texts = [classifier.tokenizer.decode(rows.ids[0]) for rows in shown]
+    assert [text.count("[MASK]") for text in texts] == [2, 2, 2, 1, 2]
+    assert not any("great" in text or "awful" in text for text in texts)
+
+
+def test_rare_labels_weigh_more_and_the_mean_weight_stays():
+    targets = np.array([0] * 16 + [1] * 4)
+    weights = label_weights(targets, 3, 0.5)
+    assert weights[1] == pytest.approx(2 * weights[0])
+    assert weights[targets].mean() == pytest.approx(1)
+
+
+def test_a_model_of_categories_refuses_others_with_its_list(source, tmp_path):
+    names = ["FOOD#QUALITY", "SERVICE#GENERAL", "FOOD#QUALITY"]
+    train = [replace(each, aspect=name) for each, name in zip(TRAIN, names, strict=False)]
+    settings = marking(source)
+    save_classifier(untrained(source, settings, LABELS, train), settings, tmp_path / "model")
+    model = absa.load(tmp_path / "model")
+    for unknown in ("BANANA#XYZ", "service", "FOOD#XYZ"):
+        with pytest.raises(absa.AbsaError, match=f"'{unknown}'.*FOOD#QUALITY, SERVICE#GENERAL"):
+            absa.explain(model, "great tea", aspect=unknown)
+    known = ["FOOD#QUALITY", "food#quality", "FOOD#GENERAL"]
+    found = absa.explain(model, ["great tea"] * 3, aspect=known, method="occlusion")
+    assert found[0].probabilities == found[1].probabilities
+    assert untrained(source, settings, LABELS, TRAIN).categories == ()

@@ -18,7 +18,8 @@ _PUBLISHED = (
     "studies/*/plots/*", "published/*.md", "benchmarks/results/*", "absa/asw/rule_table.py",
 )  # fmt: skip
 _NAMES = (
-    "load", "read", "explain", "evaluate", "audit", "shortcuts", "load_result", "Model", "Example",
+    "load", "read", "opinions", "explain", "evaluate", "audit", "shortcuts", "load_result",
+    "Model", "Example", "Opinions", "Opinion",
     "Explanations", "Explanation", "Evaluation", "Case", "Audit", "AbsaError",
 )  # fmt: skip
 _ITEM = re.compile(r"^(\S.*)\n((?: .*\n)*)", re.MULTILINE)

@@ -183,7 +183,8 @@ def _digest(judged: _Judged) -> int:
 
 
 def _judged(review: int, mention: Mention, saliency: Saliency) -> _Judged:
-    example, evidence = mention.example, evidence_of(mention.example, saliency)
+    example = mention.example
+    evidence = evidence_of(example, saliency, mention.phrases)
 
     def place_in_review(first: int, stop: int) -> tuple[int, int]:
         start, end = example.offsets[first][0], example.offsets[stop - 1][1]

@@ -27,11 +27,13 @@ class Mention(NamedTuple):
     example: Example
     # Where the passage starts in the review's text.
     start: int
+    # The passage's opinion phrases, whichever target they are about.
+    phrases: list[Indices]
 
 
 def find_mentions(tagger: Tagger, reviews: Sequence[Example]) -> list[list[Mention]]:
     return [
-        [_mention(review, *place) for place in opinion_places(review, tags)]
+        [_mention(review, tags, *place) for place in opinion_places(review, tags)]
         for review, tags in zip(reviews, review_tags(tagger, reviews), strict=True)
     ]
 
@@ -79,15 +81,21 @@ def opinion_places(review: Example, tags: Sequence[int]) -> list[tuple[range, In
     return places
 
 
-def _mention(review: Example, words: range, target: Indices) -> Mention:
+def _mention(review: Example, tags: Sequence[int], words: range, target: Indices) -> Mention:
     aspect = excerpt(review, range(target[0], target[-1] + 1)).text if target else None
     asked = replace(review, aspect=aspect, target=target, label=None, rationales=())
-    return Mention(excerpt(asked, words), review.offsets[words.start][0])
+    phrases = tagged_spans(tags[words.start : words.stop], OPINION)
+    return Mention(excerpt(asked, words), review.offsets[words.start][0], phrases)
 
 
 def like_targets(targets: Sequence[str], embed: Embed) -> dict[str, str]:
     """Map each target to its group's name: a commoner target that means much the same."""
-    counts = Counter(map(_spelling, targets))
+    spellings = {target: " ".join(target.lower().split()) for target in targets}
+    known = set(spellings.values())
+    for target, plural in spellings.items():
+        if plural.removesuffix("s") in known:
+            spellings[target] = plural.removesuffix("s")
+    counts = Counter(spellings[target] for target in targets)
     names = sorted(counts, key=lambda name: (-counts[name], len(name), name))
     vectors = embed(names)
     leaders, group_of = np.zeros(len(names), dtype=bool), {}
@@ -95,8 +103,4 @@ def like_targets(targets: Sequence[str], embed: Embed) -> dict[str, str]:
         likeness = np.where(leaders, vectors @ vectors[place], 0)
         leaders[place] = likeness.max() < _ALIKE
         group_of[name] = name if leaders[place] else names[int(likeness.argmax())]
-    return {target: group_of[_spelling(target)] for target in targets}
-
-
-def _spelling(target: str) -> str:
-    return " ".join(target.lower().split())
+    return {target: group_of[spellings[target]] for target in targets}

@@ -9,13 +9,15 @@ from absa.base.terminal import json_line, say, show
 from absa.cli import reading_flags
 from absa.cli.outputs import add_outputs, check_outputs, say_notes, write_outputs
 from absa.data.inputs import FILE_ENDINGS, as_examples
+from absa.data.readers import read_file
+from absa.data.reading import Examples
 from absa.report.exports import check_sheet_name
 from absa.report.opinions import target_table
 from absa.report.terminal import print_tables
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.set_defaults(example="absa opinions --input reviews.csv --html opinions.html", rationales=[])
+    parser.set_defaults(example="absa opinions --input reviews.csv --html opinions.html")
     add = parser.add_argument
     add("text", nargs="*", metavar="TEXT", help="a review, in quotes")
     add("--input", type=Path, metavar="FILE", help="a file of reviews instead")
@@ -33,7 +35,10 @@ def run(arguments: Namespace) -> None:
     if arguments.export:
         check_sheet_name(arguments.export)
     if arguments.input:
-        reviews = reading_flags.read(arguments.input, arguments)
+        reading = read_file(arguments.input, reading_flags.read_options(arguments))
+        reviews = Examples.of(reading, str(arguments.input))
+        for note in reviews.notes:
+            say(note)
     else:
         reading_flags.refuse_without_file(arguments)
         reviews = as_examples(arguments.text, None, None)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from absa.asw.rule_table import NEGATORS
 from absa.base.seeding import generator
+from absa.data.function_words import closed_class_words
 from absa.models.classifier import Query
 from absa.models.model import Model
 from absa.rationales.ranking import Ranked
@@ -37,19 +39,22 @@ class Faithfulness:
         )
 
 
-def evidence_of(example: Example, saliency: Saliency) -> Indices:
-    """Return the words that speak most for the label. The target is the question, so not it."""
-    scores = tuple(
-        score if _may_be_evidence(example, word) else 0.0
-        for word, score in zip(saliency.seen, saliency.scores, strict=True)
-    )
-    ranked = Ranked(example, replace(saliency, scores=scores), _SELECTOR.ranking)
-    [words] = _SELECTOR.choose([ranked])
-    return words
+def evidence_of(example: Example, saliency: Saliency, phrases: Sequence[Indices]) -> Indices:
+    """Return the words that speak most for the label, each with the opinion phrase that holds it.
 
-
-def _may_be_evidence(example: Example, word: int) -> bool:
-    return word not in example.target and example.words[word] not in (".", ",")
+    The target is the question, and so no evidence. Nor is a word like "the" or "is", which
+    carries the words around it and tells a reader nothing.
+    """
+    in_phrases = {word for phrase in phrases for word in phrase}
+    grammar = closed_class_words(example.words) - NEGATORS["en"]
+    scores = np.array(saliency.scores)
+    for word in saliency.seen:
+        is_grammar = example.words[word].lower() in grammar and word not in in_phrases
+        if is_grammar or word in example.target:
+            scores[word] = 0
+    ranked = Ranked(example, replace(saliency, scores=tuple(scores)), _SELECTOR.ranking)
+    [chosen] = map(set, _SELECTOR.choose([ranked]))
+    return tuple(sorted(chosen.union(*(phrase for phrase in phrases if chosen & set(phrase)))))
 
 
 def check_evidence(model: Model, opinions: Sequence[tuple[Example, str, Indices]]) -> Faithfulness:

@@ -329,3 +329,18 @@ def test_an_audit_leads_with_its_verdicts_and_a_click_shows_a_words_texts(tmp_pa
     assert set(row.locator("mark").all_inner_texts()) == {"Lisbon"}
     assert attack in row.locator(".quote").first.inner_text()
     assert page.locator("img").count() == 0
+
+
+def test_a_target_opens_its_texts_by_keyboard_on_a_phone(opened, tmp_path):
+    texts = [f"The lid is flimsy {MARKUP}.", "The lids are sturdy.", "I hate the lid.", "Love it!"]
+    absa.opinions(texts).to_html(tmp_path / "opinions.html")
+    page = opened(tmp_path / "opinions.html")
+    page.set_viewport_size({"width": 360, "height": 640})
+    row = page.locator("details").first
+    expect(row.locator("li").first).to_be_hidden()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(row.locator("li", has_text="flimsy")).to_be_visible()
+    expect(row.locator("li", has_text="flimsy")).to_contain_text("<b>great</b>")
+    assert row.locator(".count").all_inner_texts()[:3] == ["2", "0", "1"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -82,7 +82,7 @@ class Example:
     @property
     def content(self) -> str:
         """All that a model is told of it, as a key. Unlike an id, it tells examples apart."""
-        told = [self.text, self.offsets, self.aspect, self.domain]
+        told: list[object] = [self.text, self.offsets, self.aspect, self.domain]
         # A target adds something only where it picks one of the aspect's mentions.
         if self.target and self.mention != self._aspect_in_text():
             told.append(self.mention)

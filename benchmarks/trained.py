@@ -9,9 +9,9 @@ from absa.models.loading.folder import DESCRIPTION, save_classifier
 from absa.models.loading.pretrained import resolve
 from absa.models.training.finetuning import finetune
 from absa.records import Example
-from absa.settings.models import Recipe, TransformerSettings
+from absa.settings.models import ClassifierRecipe, TransformerSettings
 
-_RECIPE = Recipe(
+_RECIPE = ClassifierRecipe(
     epochs=2, head_learning_rate=1e-3, clip=1.0, keep="last", freeze_word_embeddings=True
 )
 

@@ -179,7 +179,7 @@ class _Reader:
 
 
 def _digest(judged: _Judged) -> int:
-    return derive_seed(judged.opinion.passage, judged.opinion.target)
+    return derive_seed(judged.opinion.passage, judged.opinion.target or "")
 
 
 def _judged(review: int, mention: Mention, saliency: Saliency) -> _Judged:

@@ -20,13 +20,13 @@ from absa.models.model import Model
 from absa.planted.planting import Marked, Shortcut, invent, marked, planted, with_words
 from absa.planted.training import train_on_shortcuts
 from absa.records import Example
-from absa.settings.models import InputSettings, Recipe, TransformerSettings
+from absa.settings.models import ClassifierRecipe, InputSettings, TransformerSettings
 
 FEWEST_TEXTS = 500
 _HELD_OUT = 100
 # In percent: with the shortcut, and without the words that its own word depends on.
 _NEARLY_PERFECT, _NEAR_CHANCE = 95, 20
-_RECIPE = Recipe(
+_RECIPE = ClassifierRecipe(
     learning_rate=3e-4, head_learning_rate=1e-3, clip=1.0, keep="last", freeze_word_embeddings=True
 )
 

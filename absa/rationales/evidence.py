@@ -46,7 +46,7 @@ def evidence_of(example: Example, saliency: Saliency, phrases: Sequence[Indices]
     carries the words around it and tells a reader nothing.
     """
     in_phrases = {word for phrase in phrases for word in phrase}
-    grammar = closed_class_words(example.words) - NEGATORS["en"]
+    grammar = closed_class_words(example.words) - NEGATORS
     scores = np.array(saliency.scores)
     for word in saliency.seen:
         is_grammar = example.words[word].lower() in grammar and word not in in_phrases

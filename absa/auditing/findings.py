@@ -6,6 +6,59 @@ from typing import Any, Literal
 from absa.auditing.effects import Effect
 from absa.records import Failure, Span
 
+Kind = Literal["shortcut", "bias", "weak slice", "wrong aspect"]
+# Only a recheck gives "gone", to a finding that no longer holds.
+Severity = Literal["high", "low", "gone"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """A text just as the model was given it, and the model's answer."""
+
+    text: str
+    # The characters that the finding is about.
+    marks: list[Span]
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Case:
+    """A text that shows a finding. A weak slice edits nothing, so its cases have no `after`."""
+
+    # Empty for a sentence that the audit made up.
+    id: str
+    aspect: str | None = None
+    gold_label: str | None = None
+    before: Answer
+    after: Answer | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One thing that is wrong with a model."""
+
+    kind: Kind
+    # Its short name, which is the same in every run. With `kind` it tells findings apart.
+    what: str
+    severity: Severity
+    # The label that it pushes the model towards, if there is one.
+    label: str | None = None
+    # Of the `tried` predictions on the user's texts, so many are changed by it or, in a weak
+    # slice, are wrong. Of those, `wrong` differ from the true label, if that is known.
+    predictions: int
+    tried: int
+    wrong: int | None = None
+    # Its size in points: of probability or, for a weak slice, of accuracy.
+    effect: Effect
+    # Whole sentences, for a reader from outside the field.
+    problem: str
+    advice: str
+    # The most telling first.
+    cases: list[Case] = field(default_factory=list)
+    # What a recheck or a repair needs, besides `what`, to find it again. It is plain JSON.
+    definition: dict[str, Any] = field(default_factory=dict)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Quote:

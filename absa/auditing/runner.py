@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from absa.auditing.findings import Answer
 from absa.models.classifier import ModelError, predict, predicted
 from absa.models.model import Model
 from absa.models.runner import Runner
 from absa.rationales.spans import as_mask
-from absa.records import Example, Floats, Indices, Prediction, Saliency
+from absa.records import Example, Floats, Indices, Prediction, Saliency, Span
 from absa.saliency.methods import SaliencySettings
 from absa.saliency.scoring import explain
 from absa.saliency.task import has_gradients
@@ -51,7 +52,7 @@ class AuditRunner(Runner):
         examples = [row.example for row in new]
         costs = [len(example.words) for example in examples]
         answers = self._outcomes_of(
-            doing, examples, costs, lambda at: self._answer(new[at.start : at.stop])
+            doing, examples, costs, lambda at: self._predict(new[at.start : at.stop])
         )
         for row, answer in zip(new, answers, strict=True):
             if isinstance(answer, ModelError):
@@ -72,6 +73,18 @@ class AuditRunner(Runner):
         in_models_order = answer[np.argsort(self._columns)]
         column = predicted(self.model.classifier, in_models_order)
         return (self.labels[self._columns.index(column)],)
+
+    def answer(self, example: Example, marks: Sequence[Span] = ()) -> Answer:
+        """Return what the model said of a whole text that it has been asked about."""
+        row = MaskedText(example)
+        given = self.given(row)
+        likeliest = float(self.known(row).max())
+        return Answer(
+            text=example.text,
+            marks=list(marks),
+            label=", ".join(given) or "none",
+            probability=likeliest if given else 1 - likeliest,
+        )
 
     def scores(
         self, examples: Sequence[Example], method: str | None, seed: int, label: str | None
@@ -104,7 +117,7 @@ class AuditRunner(Runner):
     def quick_method(self, example: Example) -> str:
         return "gated-gradient" if has_gradients(self.model.classifier, example) else "search"
 
-    def _answer(self, rows: Sequence[MaskedText]) -> list[Prediction]:
+    def _predict(self, rows: Sequence[MaskedText]) -> list[Prediction]:
         examples, hidden = [row.example for row in rows], [row.hidden for row in rows]
         masks = [~as_mask(*row) for row in rows]
         call = partial(predict, self.model.classifier, examples, masks, self.model.removal)

@@ -1,16 +1,12 @@
-"""Find what each classifier relies on over an evaluation set."""
+"""Audit each classifier on each evaluation set."""
 
-from collections.abc import Collection
 from functools import partial
 from itertools import product
 
 from _stage import run
 
-from absa.auditing.aspects import OpinionGroups
-from absa.base.storage import read_records
 from absa.jobs.job import Job
 from absa.jobs.shards import join
-from absa.records import Extraction
 from absa.study import layout
 from absa.study.params import Params
 from absa.study.steps import Rounds, StudyStep
@@ -28,7 +24,6 @@ def stage(params: Params) -> Rounds:
             "model": layout.model_folder(classifier, params.seeds[0]),
             "name": classifier,
             "examples": layout.read_examples(name),
-            "groups": _groups(params.asw.extractors, name),
             "settings": params.report.audit,
             "seed": params.seeds[0],
         }
@@ -36,18 +31,6 @@ def stage(params: Params) -> Rounds:
         write = partial(join, [job], layout.audit_file(classifier, name), "audit.json")
         steps.append(StudyStep(job.title, classifier, [job], write=write))
     yield steps
-
-
-def _groups(extractors: Collection[str], examples: str) -> list[OpinionGroups]:
-    """Return the groups of the first extractor that has had them matched to the aspects."""
-    for name in extractors:
-        if (matched := layout.groups_file(name, examples, "aspect")).exists():
-            every, own = (
-                read_records(file, Extraction)
-                for file in (layout.groups_file(name, examples), matched)
-            )
-            return [OpinionGroups(a.groups, b.groups) for a, b in zip(every, own, strict=True)]
-    return []
 
 
 if __name__ == "__main__":

@@ -1,18 +1,23 @@
-"""`absa.audit` finds what a model relies on over a corpus."""
+"""`absa.audit` says whether a model is fit to release."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
+from os.path import isfile
+from pathlib import Path
 from typing import Any
 
 from absa.api.load import ModelSource, load
+from absa.api.load_result import load_result
 from absa.api.options import AuditOptions
 from absa.api.run import FailureWarning
-from absa.auditing.aspects import OpinionGroups
-from absa.auditing.audit import run_audit
+from absa.auditing.audit import run_audit, with_allowed
+from absa.auditing.findings import NO_DECISION, AuditRecord
 from absa.auditing.runner import AuditRunner
 from absa.base.errors import AbsaError
+from absa.base.storage import FilePath
+from absa.data.files import read_text
 from absa.data.inputs import OneOrEach, as_examples, with_labels_if_known
 from absa.data.labels import label_key
 from absa.models.model import Model
@@ -26,6 +31,8 @@ def audit(
     examples: Iterable[str | Example] | Any,
     *,
     against: "ModelSource | None" = None,
+    allow: FilePath | Iterable[FilePath] | None = None,
+    recheck: Audit | FilePath | None = None,
     words: str | Iterable[str] | Mapping[str, Iterable[str]] | None = None,
     aspect: OneOrEach = None,
     domain: OneOrEach = None,
@@ -35,26 +42,30 @@ def audit(
     false_discovery_rate: float = 0.05,
     seed: int = 0,
     removal: str | None = None,
-    asw_train: Sequence[Example] | None = None,
     progress: bool = False,
 ) -> Audit:
-    """Find the words that a model relies on over a corpus, and say which carry no sentiment.
+    """Say whether a model is fit to release: find its shortcuts, biases and weak spots.
 
-    Candidates are found on half of the texts. Each is then hidden in the other half, and put into
-    texts that lack it, against neutral words. Labels are not needed. The work on a model whose
-    weights can be read is kept in the job store, so the same call goes on where it stopped.
+    Each finding is shown by editing texts and asking the model again. Labels are not needed, but
+    with them the audit also finds the kinds of text that the model gets wrong. The work on a model
+    whose weights can be read is kept in the job store, so the same call goes on where it stopped.
 
     Parameters
     ----------
     model : Model, or anything that `absa.load` takes
         The model to audit.
     examples : list of str or Example, pandas frame or Hugging Face dataset
-        It takes 30 different texts, and some hundreds to find rarer words.
+        It takes 100 different texts to pass, and some hundreds to find rarer shortcuts.
     against : Model, or anything that `absa.load` takes, optional
         A second model with the same labels, such as the last version. It gets the same trials.
+    allow : str, path or list of them, optional
+        The findings that you accept, each by its `what`, or files that have one on each line. They
+        are still listed, but the audit passes in spite of them.
+    recheck : Audit or path, optional
+        An earlier audit, or the file that it was saved to. Only its findings are tested.
     words : list of str or dict, optional
-        Words or phrases to test whether or not they are found. A dict names groups, each of which
-        is tested as one: `{"directors": ["Hitchcock", "Spielberg"]}`.
+        Words or phrases to test whether or not they are found. A dict names groups, whose members
+        are also swapped for each other: `{"directors": ["Hitchcock", "Spielberg"]}`.
     aspect, domain : str or list of str, optional
         For the texts that name none: one for all, or one for each.
     method : str, optional
@@ -71,16 +82,13 @@ def audit(
         For the halves, the passages and the controls.
     removal : {"mask", "delete"}, optional
         How a word is hidden. The default is the model's own way.
-    asw_train : list of Example, optional
-        Targets and rationales for the tagger that finds opinions about other aspects. The default
-        is the bundled corpus. Examples that have human rationales need no tagger.
     progress : bool, default=False
         Whether to show each step, and its time left.
 
     Returns
     -------
     Audit
-        Its `verdicts` are sentences, and `words` is a frame of the confirmed phrases.
+        `passed` is the decision, and `findings` is a frame of what is wrong, the worst first.
 
     Raises
     ------
@@ -92,18 +100,19 @@ def audit(
     >>> import absa
     >>> def classify(texts):
     ...     return [[0.1, 0.9] if "Paris" in text else [0.7, 0.3] for text in texts]
-    >>> cities = ["Paris", "Rome", "Oslo"] * 20
+    >>> cities = ["Paris", "Rome", "Oslo"] * 40
     >>> texts = [f"We had room {n} when we were in {city}" for n, city in enumerate(cities)]
     >>> found = absa.audit(absa.load(classify, labels=["bad", "good"]), texts)
-    >>> found.words[["phrase", "label", "texts", "effect", "suspect"]]
-      phrase label  texts  effect  suspect
-    0  paris  good     20    60.0     True
+    >>> found.passed
+    False
+    >>> found.findings[["kind", "what", "severity", "predictions"]]
+           kind   what severity  predictions
+    0  shortcut  paris     high           40
     """
     if isinstance(examples, str | PathLike):
         raise AbsaError(f"audit takes a list of texts, or absa.read({str(examples)[:60]!r}).")
-    if isinstance(asw_train, str | PathLike):
-        raise AbsaError(f"asw_train takes examples, as in absa.read({str(asw_train)!r}).")
     options = validated_arguments(AuditOptions, locals())
+    allowed, earlier = allowed_names(allow), earlier_audit(recheck)
     given = as_examples(examples, aspect, domain)
     sources = [model] if against is None else [model, against]
     models = [load(source).with_removal(options.removal) for source in sources]
@@ -113,26 +122,75 @@ def audit(
     for each in models:
         each.learn_labels(given)
     labelled = with_labels_if_known(given, models[0].labels, notes)
-
-    def find_groups(texts: Sequence[Example]) -> list[OpinionGroups]:
-        # Only now: it brings in transformers, which a function has no need of.
-        from absa.asw.default_tagger import extract, own_groups
-
-        every, note = extract(texts, asw_train, "all")
-        notes.append(note.replace("+asw", "The check of aspects", 1))
-        pairs = zip(every, own_groups(texts, every), strict=True)
-        return [OpinionGroups(found.groups, own.groups) for found, own in pairs]
-
+    columns = {
+        name: {example: values[example.id] for example in labelled if example.id in values}
+        for name, values in given.other_columns.items()
+    }
     runners = [
         AuditRunner(each, _spellings(each, models[0]), shown=progress, named=len(models) > 1)
         for each in models
     ]
-    findings = run_audit(runners, labelled, options.settings, options.seed, find_groups)
-    if findings.failures:
-        warnings.warn(findings.notes[0], FailureWarning, stacklevel=2)
-    elif stopped := [runner.notes[-1] for runner in runners if runner.stopped]:
-        warnings.warn(stopped[0], FailureWarning, stacklevel=2)
-    return Audit(replace(findings, notes=notes + findings.notes))
+    known = _in_labels_of(models[0], earlier.record) if earlier else None
+    record = run_audit(
+        runners, labelled, options.settings, options.seed, columns=columns, earlier=known
+    )
+    if record.failures:
+        warnings.warn(record.gaps["failures"], FailureWarning, stacklevel=2)
+    return Audit(with_allowed(replace(record, notes=notes + record.notes), allowed))
+
+
+def allowed_names(allow: FilePath | Iterable[FilePath] | None) -> list[str]:
+    """Return the names that are given, and those in the files that are."""
+    if allow is None:
+        return []
+    names = []
+    is_several = isinstance(allow, Iterable) and not isinstance(allow, str)
+    for each in allow if is_several else [allow]:
+        if isinstance(each, PathLike) or (isinstance(each, str) and isfile(each)):
+            lines = map(str.strip, read_text(Path(each), None).splitlines())
+            # A finding may be a hashtag, so a comment has a space after its sign.
+            names += [line for line in lines if line and line.split()[0] != "#"]
+        elif isinstance(each, str):
+            names.append(each)
+        else:
+            raise AbsaError(f"allow takes the names of findings, or files of them, not {each!r}.")
+    return names
+
+
+def earlier_audit(recheck: Audit | FilePath | None) -> Audit | None:
+    """Return the audit that is to be rechecked, from its file if need be."""
+    if recheck is None:
+        return None
+    hint = "To recheck an audit, write it with --save (`save` in Python)."
+    try:
+        found = load_result(recheck) if isinstance(recheck, str | PathLike) else recheck
+    except AbsaError as error:
+        cause = str(error).removesuffix(" In a study, try `dvc checkout`.")
+        raise AbsaError(f"{cause} {hint}") from error
+    if not isinstance(found, Audit):
+        raise AbsaError(f"recheck takes an audit, not a {type(found).__name__}. {hint}")
+    if NO_DECISION in found.gaps:
+        raise AbsaError(f"the earlier audit has no findings to recheck. {found.gaps[NO_DECISION]}")
+    return found
+
+
+def _in_labels_of(model: Model, earlier: AuditRecord) -> AuditRecord:
+    """Spell the labels of an earlier audit's findings as this model does."""
+    own = {label_key(label): label for label in model.labels}
+    if own.keys() != set(map(label_key, earlier.labels)):
+        raise AbsaError(
+            f"the earlier audit has the labels {', '.join(earlier.labels)}, and {model.name} has "
+            f"{', '.join(model.labels)}. Name its outputs with --labels (`labels` of absa.load)."
+        )
+
+    def spelt(label: str | None) -> str | None:
+        return None if label is None else own[label_key(label)]
+
+    findings = []
+    for each in earlier.findings:
+        definition = {k: spelt(v) if k == "label" else v for k, v in each.definition.items()}
+        findings.append(replace(each, label=spelt(each.label), definition=definition))
+    return replace(earlier, findings=findings)
 
 
 def _spellings(model: Model, first: Model) -> dict[str, str]:

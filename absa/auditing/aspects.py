@@ -1,36 +1,84 @@
-"""Whether a model answers from opinions about the aspect that it is asked about."""
+"""Whether a model answers from opinions about the aspect that it is asked about.
 
-from collections.abc import Callable, Sequence
+A sentence with a contrary opinion is added to each text. The audit writes that sentence, so it
+knows what the opinion is about, which no tagger can be sure of.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
+from absa.auditing.confirming import quote
 from absa.auditing.editing import Edit, edited
 from absa.auditing.effects import Effect
-from absa.auditing.findings import AspectCase, AspectCheck, Quote
+from absa.auditing.findings import AspectCase, AspectCheck, Case, Finding, Severity
+from absa.auditing.phrases import Text
 from absa.auditing.runner import AuditRunner, MaskedText
-from absa.data.words import by_text, find_phrase, is_chinese, text_key
+from absa.base.seeding import derive_seed
+from absa.data.words import fold, is_chinese, text_key
 from absa.evaluation.statistics import PERCENT, mean_interval
-from absa.rationales.spans import spans
-from absa.records import Example, Floats, Group, Indices
+from absa.records import Example, Span
 
-
-class OpinionGroups(NamedTuple):
-    """One example's groups of aspect and opinion words, and those that are about its aspect."""
-
-    every: Sequence[Group]
-    own: Sequence[Group]
-
-
-GroupFinder = Callable[[Sequence[Example]], list[OpinionGroups]]
-_OPINIONS = {False: ("terrible", "excellent"), True: ("很差", "很好")}
+_MOST_EXAMPLES = 1000
 _TRIED_WITH_ANOTHER = 32
+_COMMONEST_TOPICS = 12
+# The share of the answers that change, which the interval must lie above.
+_LOW, _HIGH = 5.0, 25.0
+_CASES = 3
 
 
-def heeds_aspects(runner: AuditRunner, examples: Sequence[Example]) -> bool:
-    """Whether the answer for a text ever changes with the aspect."""
+class _Language(NamedTuple):
+    opinions: tuple[str, str]
+    stop: str
+    # For a corpus that has no other aspect.
+    topics: tuple[str, ...]
+
+
+_ENGLISH = _Language(("The {} was terrible.", "The {} was excellent."), ".", ("parking", "weather"))
+_CHINESE = _Language(("{}很差。", "{}很好。"), "。", ("停车场", "天气"))
+# As a category such as RESTAURANT#GENERAL, these take in every other aspect.
+_WHOLE = regex.compile(r"general|overall|misc|anecdote|整体|其他", regex.IGNORECASE)
+
+
+class _Trial(NamedTuple):
+    example: Example
+    # The text with each opinion added, and where that stands: about its own aspect, and another.
+    own: list[tuple[Example, list[Span]]]
+    others: list[tuple[Example, list[Span]]]
+
+
+def check_aspects(
+    runner: AuditRunner, corpus: Sequence[Text]
+) -> tuple[AspectCheck, Finding] | None:
+    """Return the check and its finding, which may be "gone", or None if no text has an aspect."""
+    texts = [text for text in corpus if text.example.aspect]
+    if not texts:
+        return None
+    texts.sort(key=lambda text: derive_seed(text.example.content))
+    heeded = _heeds_aspects(runner, [text.example for text in texts])
+    counts = Counter(_topic(t.example) for t in texts if not _WHOLE.search(str(t.example.aspect)))
+    topics = [topic for topic, _ in counts.most_common(_COMMONEST_TOPICS)]
+    made = [_trial(text, topics) for text in texts[:_MOST_EXAMPLES]]
+    # A model can't be misled by what it cuts off.
+    seen = runner.model.classifier.words_seen
+    made = [t for t in made if all(seen(e).stop == len(e.words) for e, _ in t.others)]
+    rows = [MaskedText(example) for trial in made for example, _ in trial.own + trial.others]
+    runner.probabilities(rows, "adding opinions about other aspects")
+    made = [t for t in made if all(runner.has_answered(e) for e, _ in t.own + t.others)]
+    both = sorted((_cases(runner, trial) for trial in made), key=lambda each: -each[0].risk)
+    moved = [(text_key(c.before.text), abs(case.own or 0), abs(case.others)) for case, c in both]
+    cases = [case for case, _ in both]
+    check = AspectCheck(examples=len(texts), heeded=heeded, share=_share(moved), cases=cases)
+    return check, _finding(check, [shown for case, shown in both if case.changes])
+
+
+def _heeds_aspects(runner: AuditRunner, examples: Sequence[Example]) -> bool:
+    """Say whether the answer for a text ever changes with the aspect."""
     aspects = list(dict.fromkeys(str(each.aspect) for each in examples))
     if len(aspects) == 1:
         # Made from the only one, since a question may need its form, as in ENTITY#ATTRIBUTE.
@@ -41,89 +89,98 @@ def heeds_aspects(runner: AuditRunner, examples: Sequence[Example]) -> bool:
     return bool((abs(answers[: len(tried)] - answers[len(tried) :]) > 1e-4).any())
 
 
-def human_groups(examples: Sequence[Example]) -> list[OpinionGroups] | None:
-    """From the targets and rationales of the opinions on each text, if most have a rationale."""
-    if 2 * sum(bool(each.rationales) for each in examples) <= len(examples):
-        return None
-    opinions = by_text(examples)
+def _topic(example: Example) -> str:
+    """Return the aspect as a sentence would have it: FOOD#QUALITY is "food quality"."""
+    words = regex.sub(r"[#_/]", " ", str(example.aspect)).lower().split()
+    return " ".join(word for word in words if word != "general") or words[0]
 
-    def groups(among: Sequence[Example]) -> list[Group]:
-        return [Group(e.target, tuple(sorted(e.human - {*e.target}))) for e in among if e.human]
 
-    found = []
-    for example in examples:
-        beside = [e for e in opinions[text_key(example.text)] if e.words == example.words]
-        found.append(
-            OpinionGroups(groups(beside), groups([e for e in beside if e.aspect == example.aspect]))
+def _trial(text: Text, topics: Sequence[str]) -> _Trial:
+    example = text.example
+    language = _CHINESE if is_chinese(example.text) else _ENGLISH
+    own, mentioned = _topic(example), fold(example.text + str(example.aspect))
+
+    def unrelated(among: Sequence[str]) -> list[str]:
+        return [topic for topic in among if not any(word in mentioned for word in topic.split())]
+
+    others = [] if _WHOLE.search(str(example.aspect)) else unrelated(topics)
+    others = others or unrelated(language.topics)[-1:] or list(language.topics)
+    other = others[derive_seed(example.content) % len(others)]
+    if example.words[-1][-1].isalnum():
+        end = len(example.text.rstrip())
+        example = replace(
+            example,
+            text=example.text[:end] + language.stop,
+            words=(*example.words, language.stop),
+            offsets=(*example.offsets, (end, end + 1)),
         )
-    return found
+
+    def added(topic: str) -> list[tuple[Example, list[Span]]]:
+        end = len(example.words)
+        return [edited(example, [Edit(end, end, each.format(topic))]) for each in language.opinions]
+
+    return _Trial(text.example, added(own), added(other))
 
 
-def check_aspects(
-    runner: AuditRunner, examples: Sequence[Example], groups: Sequence[OpinionGroups]
-) -> AspectCheck:
-    split = [(e, *_opinions(e, found)) for e, found in zip(examples, groups, strict=True)]
-    split = [(example, own, others) for example, own, others in split if others]
-    rows = [_rows(*each) for each in split]
-    runner.probabilities([row for each in rows for row in each], "checking the aspects")
-    cases, moved = [], []
-    for (example, own, others), tried in zip(split, rows, strict=True):
-        answers = np.array([*map(runner.known, tried)])
-        if not np.isnan(answers).any():
-            cases.append(case := _case(example, bool(own), others, answers, runner.labels))
-            if case.own is not None:
-                moved.append((text_key(example.text), abs(case.own), abs(case.others)))
-    cases.sort(key=lambda case: -case.risk)
-    return AspectCheck(examples=len(examples), heeded=True, share=_share(moved), cases=cases)
+def _cases(runner: AuditRunner, trial: _Trial) -> tuple[AspectCase, Case]:
+    example = trial.example
+    given = runner.given(MaskedText(example))
+    label = given[0] if given else runner.labels[0]
 
+    def probability(of: Example) -> float:
+        return float(runner.known(MaskedText(of))[runner.labels.index(label)])
 
-def _opinions(example: Example, groups: OpinionGroups) -> tuple[Indices, Indices]:
-    """The opinion words about its aspect, and those that are only about others."""
-    places = (
-        [example.target] if example.target else find_phrase(example.words, example.aspect or "")
-    )
-    named = {word for place in places for word in place}
-    # Where the text names the aspect, a group about other words is not its own, however close.
-    own = [g for g in groups.own if not (named and g.aspect) or named.intersection(g.aspect)]
-    words = {word for group in own for word in group.opinion}
-    others = {w for g in groups.every if g not in own and (g.aspect or own) for w in g.opinion}
-    return tuple(sorted(words)), tuple(sorted(others - words - named))
-
-
-def _rows(example: Example, own: Indices, others: Indices) -> list[MaskedText]:
-    turned = (
-        edited(example, [Edit(*span, opinion) for span in spans(others)])[0]
-        for opinion in _OPINIONS[is_chinese(example.text)]
-    )
-    return [
-        MaskedText(example),
-        MaskedText(example, own),
-        MaskedText(example, others),
-        *map(MaskedText, turned),
-    ]
-
-
-def _case(
-    example: Example, has_own: bool, others: Indices, answers: Floats, labels: Sequence[str]
-) -> AspectCase:
-    label = int(answers[0].argmax())
-    whole, without_own, without_others, *turned = answers[:, label].tolist()
-    return AspectCase(
+    worst, marks = min(trial.others, key=lambda each: probability(each[0]))
+    whole, left = probability(example), probability(worst)
+    case = AspectCase(
         id=example.id,
-        label=labels[label],
-        own=100 * (whole - without_own) if has_own else None,
-        others=100 * (whole - without_others),
-        risk=100 * (1 - min(turned)),
-        changes=bool((answers[3:].argmax(axis=1) != label).any()),
-        quote=Quote(
-            id=example.id,
-            text=example.text,
-            aspect=example.aspect,
-            marks=[(example.offsets[a][0], example.offsets[b - 1][1]) for a, b in spans(others)],
-            change="reversed",
-            before=whole,
-            after=min(turned),
-        ),
+        label=label,
+        own=100 * (whole - min(probability(each) for each, _ in trial.own)),
+        others=100 * (whole - left),
+        risk=100 * (1 - left),
+        changes=runner.given(MaskedText(worst)) != given,
+        quote=quote(worst, marks, "added", whole, left),
+    )
+    before, after = runner.answer(example), runner.answer(worst, marks)
+    gold = example.label
+    return case, Case(
+        id=example.id, aspect=example.aspect, gold_label=gold, before=before, after=after
+    )
+
+
+def _finding(check: AspectCheck, changed: Sequence[Case]) -> Finding:
+    tried = len(check.cases)
+    rate = _within_percent(Effect.of(100.0 * np.array([case.changes for case in check.cases])))
+    least = rate.low or 0
+    severity: Severity = "high" if least > _HIGH else "low" if least > _LOW else "gone"
+    problem = (
+        "The model is swayed by opinions about other things than it is asked about. Adding one "
+        f"such sentence changes {len(changed):,} of {tried:,} answers."
+    )
+    advice = "Train on texts that praise one aspect and fault another, or join two texts into one."
+    if not check.heeded:
+        severity = "high"
+        problem = f"It gives the same answer whatever the aspect. {problem}"
+        advice = (
+            "Check that the aspect reaches the model. If it is for whole texts, give no aspect."
+        )
+    labelled = [case for case in changed if case.gold_label and case.after]
+
+    def how_plain(case: Case) -> tuple[bool, int, float]:
+        is_wrong = case.gold_label not in (None, case.before.label)
+        return is_wrong, len(case.before.text) // 60, -case.before.probability
+
+    return Finding(
+        kind="wrong aspect",
+        what="other aspects",
+        severity=severity,
+        predictions=len(changed),
+        tried=tried,
+        wrong=sum(c.after.label != c.gold_label for c in labelled if c.after) if labelled else None,
+        effect=Effect.of(np.array([case.others for case in check.cases])),
+        problem=problem,
+        advice=advice,
+        cases=sorted(changed, key=how_plain)[:_CASES],
     )
 
 
@@ -135,7 +192,10 @@ def _share(moved: Sequence[tuple[str, float, float]]) -> Effect:
         return Effect(0)
     others, both = sums[:, 1], sums.sum(axis=1)
     share = others.sum() / both.sum()
-    effect = Effect.of(100 * (share + (others - share * both) / both.mean()))
+    return _within_percent(Effect.of(100 * (share + (others - share * both) / both.mean())))
+
+
+def _within_percent(effect: Effect) -> Effect:
     if effect.mean is None or effect.low is None:
         return effect
     low, high = mean_interval(effect.mean, effect.mean - effect.low, effect.trials, PERCENT)

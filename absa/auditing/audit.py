@@ -1,43 +1,40 @@
-"""An audit from start to end: find candidates on some texts, and test them on others."""
+"""An audit from start to end: each kind of check, the decision, and the comparison of two models."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from importlib import metadata
 
 import numpy as np
 
-from absa.auditing import aspects, trials
-from absa.auditing.candidates import Candidate, Finder, Scored
-from absa.auditing.confirming import (
-    LeastEffect,
-    Test,
-    arbitrary_effect,
-    confirm,
-    contrasts,
-    noise_floor,
-    screened,
-    with_decisions,
+from absa.auditing import shortcuts
+from absa.auditing.aspects import check_aspects
+from absa.auditing.bias import find_biases, recheck_biases
+from absa.auditing.confirming import contrasts
+from absa.auditing.effects import FEWEST_TRIALS, Effect
+from absa.auditing.findings import (
+    Accuracies,
+    AspectCheck,
+    AuditRecord,
+    Change,
+    Disagreement,
+    Finding,
+    Kind,
+    TwoModels,
 )
-from absa.auditing.effects import Effect
-from absa.auditing.findings import AspectCheck, Disagreement, Findings, TwoModels
-from absa.auditing.phrases import Text, named_phrase
+from absa.auditing.groups import group_of
+from absa.auditing.phrases import Text
 from absa.auditing.runner import AuditRunner, MaskedText
+from absa.auditing.slices import Columns, find_weak_slices, performance, recheck_weak_slices
 from absa.auditing.suspects import Judge
 from absa.base.errors import AbsaError
 from absa.base.seeding import derive_seed
 from absa.data.checks import name_a_few
+from absa.data.words import fold
 from absa.records import Example, Failure
 from absa.settings.audit import AuditSettings
 
-# With fewer different texts, only the words that a user names are tested.
-FEWEST_TEXTS = 30
-MOST_FINDING_TEXTS = 2000
-# The trials of an arbitrary word.
-_FEW = 16
-_HOST_POOL = 6 * trials.MOST_HOSTS
-# For a corpus that has no neutral word of its own.
-_NEUTRAL = ("thing", "item", "part", "side")
-_NO_GROUPS = "The aspects are not checked: that takes human rationales, or a method with +asw."
+# In a smaller corpus, most words are too rare to be found.
+TEXTS_TO_PASS = 100
 
 
 def run_audit(
@@ -45,78 +42,81 @@ def run_audit(
     examples: Sequence[Example],
     settings: AuditSettings,
     seed: int,
-    find_groups: aspects.GroupFinder,
-) -> Findings:
-    """Of the first runner's model. A second is the one that it is set against."""
+    *,
+    columns: Columns | None = None,
+    earlier: AuditRecord | None = None,
+) -> AuditRecord:
+    """Audit the first runner's model, and set it against the second's if there is one.
+
+    With `earlier`, only that audit's findings are tested.
+    """
     first = runners[0]
     # The order follows from the texts alone, so a shuffled file gives the same audit.
     corpus = sorted(map(Text, examples), key=lambda text: _place(text, seed))
-    keys = list(dict.fromkeys(text.key for text in corpus))
-    finding = set(keys[1::2][:MOST_FINDING_TEXTS] if len(keys) >= FEWEST_TEXTS else ())
-    scored = [_scored(runner, corpus, finding, settings, seed) for runner in runners]
-    corpus, failures = _answered(runners, corpus, examples)
-    check, groups = _aspect_check(first, [text.example for text in corpus], find_groups)
-
-    judge = Judge(corpus, [groups[t.example].every if t.example in groups else () for t in corpus])
-    finders = [Finder(each, corpus, judge.has_sentiment) for each in scored]
-    candidates = _candidates(finders, first.labels, settings)
-    tested = {key for candidate in candidates for key in candidate.phrase.keys}
-    salience = cache(
-        lambda key: 4 * judge.has_sentiment(key) + 2 * (not key.isalpha()) + (key in tested)
+    half = set() if earlier else shortcuts.finding_half(corpus)
+    searched = [text for text in corpus if text.key in half]
+    scored = [shortcuts.scored_texts(runner, searched, settings.method, seed) for runner in runners]
+    corpus = _answered(runners, corpus)
+    judge = Judge(corpus)
+    known = earlier.findings if earlier else []
+    tests, reliances = shortcuts.find_shortcuts(
+        runners, corpus, scored, judge, _of_kind(known, "shortcut"), settings, seed
     )
-    hosts = _hosts(runners, corpus, finders[0].neutral_words(tested), seed) if candidates else {}
-    tests = []
-    for phrase, label in candidates:
-        occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
-        unseen = [each for each in occurrences if phrase.named or each[0].key not in finding]
-        inserting = trials.insertions(phrase, hosts[label])
-        hiding = list(trials.hidings(unseen, salience, seed))
-        made = Test(
-            Candidate(phrase, label),
-            judge.reason(phrase),
-            occurrences,
-            {"inserting": inserting, "hiding": hiding},
-        )
-        tests.append(made)
-    arbitrary = [
-        Test(Candidate(word, label), "", (), {"inserting": trials.insertions(word, each)[:_FEW]})
-        for word in finders[0].arbitrary_words(seed)
-        for label, each in hosts.items()
+    has_aspects = not earlier or _of_kind(known, "wrong aspect")
+    aspects = [check_aspects(runner, corpus) if has_aspects else None for runner in runners]
+    # For each model, a finding about all that was tested, whether or not it holds.
+    measured = [
+        [*own.findings, *([check[1]] if check else [])]
+        for own, check in zip(reliances, aspects, strict=True)
     ]
-    typical = [arbitrary_effect(runner, arbitrary) for runner in runners]
-    least = settings.least_effect
-    bars = [LeastEffect(least, max(least, noise_floor(each))) for each in typical]
-    tests = screened(runners, tests, bars)
-    rate = settings.false_discovery_rate
-    found = [confirm(runner, tests, bar, rate) for runner, bar in zip(runners, bars, strict=True)]
-    own = with_decisions(first, tests, found[0])
-    own.sort(key=lambda each: (first.labels.index(each.label), -(each.effect.mean or 0)))
+    if earlier:
+        wanted = known
+    else:
+        groups = {name: members for name, members in settings.words.items() if len(members) > 1}
+        wanted = []
+        for runner, own, found in zip(runners, reliances, measured, strict=True):
+            found += find_biases(runner, corpus, groups)
+            found += find_weak_slices(runner, corpus, columns or {}, seed)
+            pieces = {(each.phrase, each.label) for each in own.tested if each.within}
+            wanted += _distinct([f for f in found if (f.what, f.label) not in pieces])
+        wanted = list({_identity(each): each for each in reversed(wanted)}.values())
+    found_in = [
+        _tested_again(runner, corpus, columns or {}, wanted, found)
+        for runner, found in zip(runners, measured, strict=True)
+    ]
+    before = found_in[1] if len(runners) > 1 else known
+    changes = [Change(before=b, after=a) for b, a in zip(before, found_in[0], strict=False)]
+    changes = [each for each in changes if {each.before.severity, each.after.severity} != {"gone"}]
+    changes.sort(key=lambda each: min(each.before.rank, each.after.rank))
 
-    has_aspects, against = any(text.example.aspect for text in corpus), None
+    against = None
     if len(runners) > 1:
+        least = max(each.least_effect for each in reliances)
+        tested = [each.tested for each in reliances]
         against = TwoModels(
             other=runners[1].model.name,
             examples=len(corpus),
             disagreements=list(_disagreements(runners, examples)),
-            contrasts=contrasts(runners, tests, found, max(bars).without_sentiment, rate),
+            contrasts=contrasts(runners, tests, tested, least, settings.false_discovery_rate),
+            accuracies=list(_accuracies(runners, corpus, [*found_in[0], *found_in[1]])),
         )
-    return Findings(
+    own = reliances[0]
+    record = AuditRecord(
         model=first.model.name,
         labels=list(first.labels),
         examples=len(corpus),
         texts=len({text.key for text in corpus}),
         lexicon=judge.knows_language,
         constant=first.is_constant(),
-        arbitrary_effect=typical[0],
-        least_effect=bars[0].without_sentiment,
-        tested=own,
-        aspects=check,
+        arbitrary_effect=own.arbitrary_effect,
+        least_effect=own.least_effect,
+        tested=sorted(
+            own.tested, key=lambda each: (first.labels.index(each.label), -(each.effect.mean or 0))
+        ),
+        aspects=aspects[0][0] if aspects[0] else None,
         against=against,
-        notes=[
-            *_notes(runners, examples, corpus, failures),
-            *([_NO_GROUPS] if has_aspects and not check else []),
-        ],
-        failures=failures,
+        notes=list(_notes(runners, corpus, judge)),
+        failures=_failures(runners, examples),
         settings={
             "model": first.model.name,
             "loading": first.model.settings,
@@ -126,7 +126,22 @@ def run_audit(
             "seed": seed,
             "versions": {name: metadata.version(name) for name in ("absa-rationales", "torch")},
         },
+        findings=sorted((f for f in found_in[0] if f.severity != "gone"), key=lambda f: f.rank),
+        is_recheck=earlier is not None,
+        changes=changes,
+        performance=performance(first, corpus),
     )
+    return replace(record, gaps=dict(_gaps(record, len(examples), earlier)))
+
+
+def with_allowed(record: AuditRecord, names: Collection[str]) -> AuditRecord:
+    """Accept the findings and gaps with these names, in any case, and note the unused names."""
+    there = [*(finding.what for finding in record.findings), *record.gaps]
+    accepted = {fold(name) for name in names}
+    notes = list(record.notes)
+    if unused := [name for name in names if fold(name) not in map(fold, there)]:
+        notes.append(f"These are allowed, but no finding has their name: {name_a_few(unused, 20)}.")
+    return replace(record, allowed=[name for name in there if fold(name) in accepted], notes=notes)
 
 
 def _place(text: Text, seed: int) -> tuple[int, str, int]:
@@ -135,96 +150,100 @@ def _place(text: Text, seed: int) -> tuple[int, str, int]:
     return derive_seed("audit", seed, text.key), text.key, own
 
 
-def _scored(
-    runner: AuditRunner,
-    corpus: Sequence[Text],
-    finding: set[str],
-    settings: AuditSettings,
-    seed: int,
-) -> list[Scored]:
-    copies = {(t.example.text, t.example.aspect): t for t in corpus if t.key in finding}
-    texts = list(copies.values())
-    scored = []
-    # A multi-label model's other labels are no complement of its likeliest.
-    for label in (runner.labels if runner.multi_label else [None]) if texts else ():
-        records = runner.scores([text.example for text in texts], settings.method, seed, label)
-        scored += [
-            Scored.of(text, record, runner.given(MaskedText(text.example)), label)
-            for text, record in zip(texts, records, strict=True)
-            if record
-        ]
-    return scored
-
-
-def _answered(
-    runners: Sequence[AuditRunner], corpus: Sequence[Text], examples: Sequence[Example]
-) -> tuple[list[Text], list[Failure]]:
-    """The texts that every model has a prediction for, and the others."""
+def _answered(runners: Sequence[AuditRunner], corpus: Sequence[Text]) -> list[Text]:
+    """Return the texts that every model has a prediction for."""
     for runner in runners:
         runner.probabilities([MaskedText(text.example) for text in corpus], "predicting")
-    errors = {example: error for runner in runners for example, error in runner.errors.items()}
-    failures = [Failure(at, e.id, str(errors[e])) for at, e in enumerate(examples) if e in errors]
-    if len(failures) == len(examples):
-        raise AbsaError(failures[0].reason) from errors[examples[0]]
-    return [text for text in corpus if text.example not in errors], failures
+    kept = [t for t in corpus if all(runner.has_answered(t.example) for runner in runners)]
+    if not kept:
+        error = next(error for runner in runners for error in runner.errors.values())
+        raise AbsaError(str(error)) from error
+    return kept
 
 
-def _aspect_check(
-    runner: AuditRunner, examples: Sequence[Example], find_groups: aspects.GroupFinder
-) -> tuple[AspectCheck | None, dict[Example, aspects.OpinionGroups]]:
-    examples = [example for example in examples if example.aspect]
-    if not examples:
-        return None, {}
-    if not aspects.heeds_aspects(runner, examples):
-        return AspectCheck(examples=len(examples), heeded=False, share=Effect(0), cases=[]), {}
-    groups = aspects.human_groups(examples) or find_groups(examples)
-    if not groups:
-        return None, {}
-    return aspects.check_aspects(runner, examples, groups), dict(zip(examples, groups, strict=True))
+def _of_kind(findings: Sequence[Finding], kind: Kind) -> list[Finding]:
+    return [finding for finding in findings if finding.kind == kind]
 
 
-def _candidates(
-    finders: Sequence[Finder], labels: Sequence[str], settings: AuditSettings
-) -> list[Candidate]:
-    found = [each for finder in finders for each in finder.candidates(labels, settings.candidates)]
-    named = [
-        Candidate(named_phrase(*group), label)
-        for group in settings.words.items()
-        for label in labels
-    ]
-    # A named word takes the place of the same word as it was found.
-    taken = {(c.phrase.keys, c.label) for c in named if len(c.phrase.forms) == 1}
-    fresh = (
-        c for c in found if len(c.phrase.forms[0]) > 1 or (c.phrase.keys, c.label) not in taken
-    )
-    return [*{(c.phrase.name, c.label): c for c in fresh}.values(), *named]
+def _identity(finding: Finding) -> tuple[str, str, str | None]:
+    """A bias is the same one whichever way it points, but a shortcut is not."""
+    return finding.kind, finding.what, finding.label if finding.kind == "shortcut" else None
 
 
-def _hosts(
-    runners: Sequence[AuditRunner], corpus: Sequence[Text], neutral: Sequence[str], seed: int
-) -> dict[str, list[trials.Passage]]:
-    """For each label, the passages in which a phrase could raise it."""
-    texts = list({text.key: text for text in corpus}.values())[:_HOST_POOL]
-    hosts = [trials.Passage(text, neutral or _NEUTRAL, seed) for text in texts]
-    rows = [MaskedText(host.example) for host in hosts]
-    answers = np.array([runner.probabilities(rows, "choosing passages") for runner in runners])
-    given = [{label for runner in runners for label in runner.given(row)} for row in rows]
-    return {
-        label: trials.hosts_for(
-            hosts, np.array([label not in each for each in given]), answers[:, :, at].max(axis=0)
-        )
-        for at, label in enumerate(runners[0].labels)
-    }
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """Return the findings that hold, less those that say again what a worse one says."""
+    held = sorted((f for f in findings if f.severity != "gone"), key=lambda f: f.rank)
+    biases = {finding.what: finding for finding in _of_kind(held, "bias")}
+    kept: dict[tuple[str, str], Finding] = {}
+    for finding in held:
+        # A word for people is a case of its group's bias.
+        bias = biases.get(group_of(finding.what) or finding.what)
+        is_part = finding.kind == "shortcut" and bias and bias.rank[0] <= finding.rank[0]
+        if not is_part:
+            kept.setdefault((finding.kind, finding.what), finding)
+    return list(kept.values())
+
+
+def _tested_again(
+    runner: AuditRunner,
+    corpus: Sequence[Text],
+    columns: Columns,
+    wanted: Sequence[Finding],
+    measured: Sequence[Finding],
+) -> list[Finding]:
+    """Return what each of the wanted findings comes to in this model."""
+    found = {_identity(each): each for each in measured}
+    missing = [each for each in wanted if _identity(each) not in found]
+    again = []
+    if biases := _of_kind(missing, "bias"):
+        again += recheck_biases(runner, corpus, biases)
+    if slices := _of_kind(missing, "weak slice"):
+        again += recheck_weak_slices(runner, corpus, columns, slices)
+    found |= {_identity(each): each for each in again}
+    results = []
+    for finding in wanted:
+        fresh = found.get(_identity(finding))
+        # Too few trials can't show that a finding is gone.
+        if fresh is None or (fresh.severity == "gone" and fresh.effect.low is None):
+            problem = f'"{finding.what}" could not be tested in these texts, so it still counts.'
+            fresh = replace(finding, problem=problem, predictions=0, tried=0, wrong=None, cases=[])
+        results.append(fresh)
+    return results
+
+
+def _accuracies(
+    runners: Sequence[AuditRunner], corpus: Sequence[Text], findings: Sequence[Finding]
+) -> Iterator[Accuracies]:
+    """Yield how often the two are right, and then the same without either's high shortcuts."""
+    # Copies of an example are no more evidence than one.
+    texts = list({t.example.content: t for t in corpus if t.example.label is not None}.values())
+    high = [shortcuts.phrase_of(f) for f in _of_kind(findings, "shortcut") if f.severity == "high"]
+    versions = {"as they are": [text.example for text in texts]}
+    if (cleaned := [shortcuts.without(text, high) for text in texts]) != versions["as they are"]:
+        versions["without the shortcuts"] = cleaned
+    for name, examples in versions.items():
+        for runner in runners:
+            runner.probabilities([*map(MaskedText, examples)], "deleting the shortcuts")
+        examples = [e for e in examples if all(runner.has_answered(e) for runner in runners)]
+        if examples:
+            ours, theirs = (
+                100.0 * np.array([e.label in runner.given(MaskedText(e)) for e in examples])
+                for runner in runners
+            )
+            yield Accuracies(
+                texts=name,
+                accuracy=float(ours.mean()),
+                other_accuracy=float(theirs.mean()),
+                difference=Effect.of(ours - theirs),
+            )
 
 
 def _disagreements(
     runners: Sequence[AuditRunner], examples: Sequence[Example]
 ) -> Iterator[Disagreement]:
     for example in examples:
-        if not any(example in runner.errors for runner in runners):
-            one, other = (
-                ", ".join(runner.given(MaskedText(example))) or "none" for runner in runners
-            )
+        if all(runner.has_answered(example) for runner in runners):
+            one, other = (runner.answer(example).label for runner in runners)
             if one != other:
                 yield Disagreement(
                     id=example.id,
@@ -236,26 +255,67 @@ def _disagreements(
                 )
 
 
-def _notes(
-    runners: Sequence[AuditRunner],
-    examples: Sequence[Example],
-    corpus: Sequence[Text],
-    failures: Sequence[Failure],
-) -> Iterator[str]:
-    if failures:
+def _failures(runners: Sequence[AuditRunner], examples: Sequence[Example]) -> list[Failure]:
+    """Return the examples on which a model failed, and then those with a failed copy."""
+    errors = {example: error for runner in runners for example, error in runner.errors.items()}
+    failures = [Failure(at, e.id, str(errors[e])) for at, e in enumerate(examples) if e in errors]
+    places = {example.id: at for at, example in enumerate(examples)}
+    named = {failure.id for failure in failures}
+    for copy, error in errors.items():
+        if copy.id not in named:
+            named.add(copy.id)
+            failures.append(
+                Failure(places.get(copy.id, -1), copy.id, f"on an edited text: {error}")
+            )
+    return failures
+
+
+def _gaps(
+    record: AuditRecord, given: int, earlier: AuditRecord | None
+) -> Iterator[tuple[str, str]]:
+    """Yield the name and a sentence for each thing that kept the audit from looking."""
+    if failures := record.failures:
+        ids = name_a_few(each.id or "a test sentence" for each in failures)
         yield (
-            f"The model failed on {len(failures)} of {len(corpus) + len(failures)} examples, which "
-            f"are left out: {name_a_few(each.id for each in failures)}. On {failures[0].id}: "
-            f"{failures[0].reason}"
+            "failures",
+            f"The model failed on {len(failures):,} of {given:,} examples or on edited copies of "
+            f"them ({ids}), so some tests were not run. The first error: {failures[0].reason}",
         )
-    kept, failed = {text.example for text in corpus}, {examples[each.position] for each in failures}
+    if record.constant and record.texts >= shortcuts.FEWEST_TEXTS:
+        yield "constant", "The model gave the same answer to every text."
+    if earlier:
+        if earlier.open_gaps:
+            yield "earlier audit", f"The earlier audit was incomplete. {earlier.open_gaps[0]}"
+        return
+    if record.texts < TEXTS_TO_PASS:
+        yield (
+            "few texts",
+            f"The different texts are only {record.texts}: too few to tell whether the model has "
+            f"shortcuts. Give at least {TEXTS_TO_PASS}, and some hundreds to find rarer ones.",
+        )
+    if not record.lexicon:
+        yield (
+            "language",
+            "Most texts are neither English nor Chinese, so the audit can't tell which words "
+            "carry sentiment. Read the words that the model relies on yourself.",
+        )
+    if _is_unchecked(record.aspects):
+        yield "aspects", "Too few texts could be given a second opinion to check the aspects."
+
+
+def _is_unchecked(aspects: AspectCheck | None) -> bool:
+    return aspects is not None and aspects.heeded and len(aspects.cases) < FEWEST_TRIALS
+
+
+def _notes(runners: Sequence[AuditRunner], corpus: Sequence[Text], judge: Judge) -> Iterator[str]:
+    kept = {text.example for text in corpus}
     for runner in runners:
         model = runner.model
-        if changed := [error for e, error in runner.errors.items() if e not in failed]:
-            yield (
-                f"{model.name} failed on {len(changed)} changed texts, whose trials are left out. "
-                f"The first error: {changed[0]}"
-            )
         if cut := sum(len(model.classifier.words_seen(e)) < len(e.words) for e in kept):
             yield f"{cut} texts are longer than {model.name} takes. It never saw their other words."
         yield from runner.notes
+    if judge.knows_language and 10 * judge.foreign_texts >= len(corpus):
+        yield (
+            f"{judge.foreign_texts:,} texts look neither English nor Chinese. Their words may "
+            "carry sentiment, so none of them is called a shortcut."
+        )

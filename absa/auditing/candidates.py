@@ -28,7 +28,9 @@ _BY_CHANCE = 1e-3
 _WORKS = 0.75
 _ENDS_NO_PHRASE = frozenset(".,;:!?。，、！？")
 _ARBITRARY_WORDS = 40
-_NEUTRAL_WORDS = 40
+# A phrase grows by a neighbour that it has in this share of its texts, and in at least so many.
+_FIXED, _FEWEST_FIXED = 0.6, 4
+_LONGEST_FIXED = 12
 
 
 class Candidate(NamedTuple):
@@ -88,23 +90,9 @@ class Finder:
             others = [key for key in words if not self._has_sentiment(key)][: room["other"]]
             phrases = [Phrase(key, ((self._part(key),),)) for key in laden + others]
             phrases += self._frequent(self._runs(shares), room["run"])
+            phrases += [grown for phrase in phrases if (grown := self._grown(phrase))]
             phrases += self._frequent(self._pairs(shares, label), room["pair"])
             yield from (Candidate(phrase, label) for phrase in phrases)
-
-    def neutral_words(self, tested: set[str]) -> list[str]:
-        """Those of the corpus that score least. They stand in for a phrase, as its control."""
-        sizes = defaultdict(list)
-        for each in self._scored:
-            for term, share in zip(each.terms, each.shares, strict=True):
-                if term.key.isalpha() and not term.negated and not self._has_sentiment(term.key):
-                    sizes[term.key].append(abs(share))
-
-        def rank(key: str) -> tuple[bool, float]:
-            # A word seen once counts as if it had been seen again, with a large score.
-            return key in tested, (sum(sizes[key]) + _SALIENT) / (len(sizes[key]) + 1)
-
-        ranked = sorted(sizes, key=rank)
-        return [self._written[key] for key in ranked[: min(_NEUTRAL_WORDS, len(ranked) // 2)]]
 
     def arbitrary_words(self, seed: int) -> list[Phrase]:
         """Without sentiment, and drawn with no regard to their scores."""
@@ -134,28 +122,64 @@ class Finder:
     def _runs(self, shares: Sequence[Floats]) -> Iterator[Phrase]:
         """Neighbours whose ends are both salient, the commonest first."""
         counts: Counter[tuple[str, ...]] = Counter()
-        parts = {}
         for each, row in zip(self._scored, shares, strict=True):
             ends = [not _ENDS_NO_PHRASE.issuperset(term.key) for term in each.terms]
             salient = np.flatnonzero((row >= _SALIENT / 2) & ends).tolist()
             for place, first in enumerate(salient):
                 for last in salient[place + 1 : place + _LONGEST]:
-                    run = each.terms[first : last + 1]
-                    keys = tuple(term.key for term in run)
-                    strong = len(run) <= _LONGEST and row[first : last + 1].max() >= _SALIENT
+                    keys = tuple(term.key for term in each.terms[first : last + 1])
+                    strong = len(keys) <= _LONGEST and row[first : last + 1].max() >= _SALIENT
                     # A contraction shares its "n't" with the term after it.
                     if strong and not any(key.endswith("n't") for key in keys):
                         counts[keys] += 1
-                        parts[keys] = Part(keys, self._pieces(each.text, run))
         for keys, count in counts.most_common():
             if count > 1:
-                yield Phrase(parts[keys].written.lower(), ((parts[keys],),))
+                yield self._as_written(keys, fixed=False)
 
-    def _pieces(self, text: Text, run: Sequence[Term]) -> tuple[str, ...]:
-        offsets = text.example.offsets
-        spaced = (offsets[t.words[0] - 1][1] < offsets[t.words[0]][0] for t in run[1:])
-        gaps = ["", *(" " if each else "" for each in spaced)]
-        return tuple(gap + self._written[term.key] for gap, term in zip(gaps, run, strict=True))
+    def _grown(self, phrase: Phrase) -> Phrase | None:
+        """Return the longer phrase that this mostly stands in, as "app" does in "sent via app"."""
+        keys = start = phrase.forms[0][0].keys
+        places = self._places(keys)
+        least = max(_FIXED * len(places), _FEWEST_FIXED)
+        while len(keys) < _LONGEST_FIXED:
+            longer: Counter[tuple[tuple[str, ...], str]] = Counter()
+            for _, terms, at in places:
+                for term in terms[max(at - 1, 0) : at]:
+                    longer[(term.key, *keys), term.key] += 1
+                for term in terms[at + len(keys) : at + len(keys) + 1]:
+                    longer[(*keys, term.key), term.key] += 1
+            fitting = (
+                grown
+                for (grown, key), count in sorted(longer.items(), key=lambda x: (-x[1], x[0]))
+                if count >= least and self._belongs(key, count / len(places))
+            )
+            if (found := next(fitting, None)) is None:
+                break
+            keys, places = found, self._places(found)
+        return None if keys == start else self._as_written(keys, fixed=True)
+
+    def _belongs(self, neighbour: str, share: float) -> bool:
+        """Say whether a word that is beside a phrase so often is part of it, and not everywhere."""
+        if _ENDS_NO_PHRASE.issuperset(neighbour) or neighbour.endswith("n't"):
+            return False
+        return _ABOVE_CHANCE * self._texts[neighbour] / len(self._corpus) < share
+
+    def _places(self, keys: tuple[str, ...]) -> list[tuple[Text, list[Term], int]]:
+        """Return each text that has these terms in a row, with its terms and where they start."""
+        found = []
+        for text in self._corpus:
+            if text.vocabulary.issuperset(keys):
+                terms = list(text.terms())
+                own = tuple(term.key for term in terms)
+                starts = [at for at in range(len(own)) if own[at : at + len(keys)] == keys]
+                found += [(text, terms, at) for at in starts[:1]]
+        return found
+
+    def _as_written(self, keys: tuple[str, ...], *, fixed: bool) -> Phrase:
+        places = self._places(keys)
+        spellings = Counter(_pieces(text, terms[at : at + len(keys)]) for text, terms, at in places)
+        part = Part(keys, max(sorted(spellings), key=spellings.__getitem__, default=keys))
+        return Phrase(part.written.lower(), ((part,),), fixed=fixed)
 
     def _pairs(self, shares: Sequence[Floats], label: str) -> Iterator[Phrase]:
         """Two words that meet far more often than by chance in the texts that get the label.
@@ -205,3 +229,12 @@ class Finder:
             if len(found) == most:
                 break
         return found
+
+
+def _pieces(text: Text, run: Sequence[Term]) -> tuple[str, ...]:
+    offsets, pieces = text.example.offsets, []
+    for term in run:
+        first = term.words[0]
+        gap = " " if pieces and offsets[first - 1][1] < offsets[first][0] else ""
+        pieces.append(gap + (term.key if term.negated else text.written(term.words)))
+    return tuple(pieces)

@@ -10,11 +10,12 @@ import numpy as np
 from absa.auditing.candidates import Candidate
 from absa.auditing.effects import Effect
 from absa.auditing.findings import Contrast, Quote, Reliance
-from absa.auditing.phrases import Text
+from absa.auditing.phrases import Phrase, Text
 from absa.auditing.runner import AuditRunner, MaskedText
+from absa.auditing.suspects import MAY_HAVE_SENTIMENT
 from absa.auditing.trials import Trial
 from absa.data.words import overlapping
-from absa.records import Floats, Indices
+from absa.records import Example, Floats, Indices, Span
 from absa.saliency.noise import discoveries
 
 Intervention = Literal["inserting", "hiding"]
@@ -23,7 +24,8 @@ _FIRST_TRIALS = {"inserting": 24, "hiding": 10}
 _QUOTES = 4
 _CONTEXT = 160
 _NEARLY_ALL = 0.9
-_MOST_PREDICTIONS = 200
+# How many times as much as the others the words with sentiment do, in an opinion.
+_MOSTLY_OPINION = 1.5
 # The sizes of such effects have a long tail, so they are taken as exponential.
 _MEDIAN_TO_95TH = math.log(20) / math.log(2)
 _FEWEST_ARBITRARY = 20
@@ -38,35 +40,27 @@ class Test:
     reason: str
     occurrences: Sequence[tuple[Text, Indices]]
     trials: dict[Intervention, list[Trial]]
+    # For a suspect that has words with sentiment too: those alone, and the others alone.
+    parts: Sequence[Trial] = ()
 
     def points(self, runner: AuditRunner, intervention: Intervention) -> Floats:
         """[trial, control]: the points that the phrase gains over each of its controls."""
-        label = runner.labels.index(self.candidate.label)
-        gains = [
-            [runner.known(one)[label] - runner.known(other)[label] for one, other in trial.pairs]
-            for trial in self.trials[intervention]
-        ]
-        return 100 * np.array(gains) if gains else np.empty((0, 1))
-
-    def covers(self, other: "Test") -> bool:
-        """Whether the other phrase is a piece of this one, and is hardly ever seen without it."""
-        (whole, label), (piece, own_label) = self.candidate, other.candidate
-        sizes = [(len(each.keys), -len(each.forms[0])) for each in (whole, piece)]
-        return (
-            label == own_label
-            and not piece.named
-            and bool(self.reason or not other.reason)
-            and (len(whole.forms) == 1 or not whole.named)
-            and set(piece.keys) <= set(whole.keys)
-            and sizes[0] > sizes[1]
-            and len(self.occurrences) >= _NEARLY_ALL * len(other.occurrences)
-        )
+        return _points(runner, self.candidate.label, self.trials[intervention])
 
     def p_value(self, runner: AuditRunner, intervention: Intervention, least: float) -> float:
         """Hiding a compound hides its parts too, so only inserting can confirm one."""
         if intervention == "hiding" and self.candidate.phrase.is_compound:
             return 1.0
         return max(Effect.of(each).p_value(least) for each in self.points(runner, intervention).T)
+
+
+def _points(runner: AuditRunner, label: str, trials: Sequence[Trial]) -> Floats:
+    at = runner.labels.index(label)
+    gains = [
+        [runner.known(one)[at] - runner.known(other)[at] for one, other in trial.pairs]
+        for trial in trials
+    ]
+    return 100 * np.array(gains) if gains else np.empty((0, 1))
 
 
 def arbitrary_effect(runner: AuditRunner, arbitrary: Sequence[Test]) -> float:
@@ -131,22 +125,92 @@ def confirm(
     _run(runner, tests)
     p_values = [[t.p_value(runner, i, bar.of(t)) for i in INTERVENTIONS] for t in tests]
     evidences = _evidence(p_values, rate)
-    held = [test for test, evidence in zip(tests, evidences, strict=True) if evidence]
-    return [
+    found = [
         Reliance(
             phrase=test.candidate.phrase.name,
             label=test.candidate.label,
-            texts=len({text.example.sentence for text, _ in test.occurrences}),
+            texts=len({text.key for text, _ in test.occurrences}),
             named=test.candidate.phrase.named,
             inserting=Effect.of(test.points(runner, "inserting")[:, 0]),
             hiding=Effect.of(test.points(runner, "hiding")[:, 0]),
             evidence=evidence,
-            within=next((t.candidate.phrase.name for t in held if t.covers(test)), ""),
-            reason=test.reason if evidence else "",
+            reason=test.reason if evidence and not _is_an_opinion(runner, test) else "",
             quotes=[*_quotes(runner, test)] if evidence else [],
         )
         for test, evidence in zip(tests, evidences, strict=True)
     ]
+    phrases = [test.candidate.phrase for test in tests]
+    return _with_overlaps([*map(_Tested, phrases, found)])
+
+
+def _is_an_opinion(runner: AuditRunner, test: Test) -> bool:
+    """Say whether a phrase's words with sentiment account for its effect, as in "happy hour"."""
+    if not test.parts:
+        return False
+    rows = [row for trial in test.parts for pair in trial.pairs for row in pair]
+    runner.probabilities(rows, "inserting the parts of a phrase")
+    parts = _points(runner, test.candidate.label, test.parts)
+    sentiment, others = (Effect.of(each).mean or 0 for each in parts.T)
+    whole = Effect.of(test.points(runner, "inserting")[: len(parts), 0]).mean or 0
+    return sentiment >= max(whole / 2, _MOSTLY_OPINION * others)
+
+
+class _Tested(NamedTuple):
+    phrase: Phrase
+    found: Reliance
+
+    @property
+    def effect(self) -> float:
+        return self.found.effect.mean or 0
+
+    def has_piece(self, other: "_Tested") -> bool:
+        whole, piece = self.phrase, other.phrase
+        sizes = [(len(each.keys), -len(each.forms[0])) for each in (whole, piece)]
+        return (
+            self.found.label == other.found.label
+            and not any(each.named and len(each.forms) > 1 for each in (whole, piece))
+            and set(piece.keys) <= set(whole.keys)
+            and sizes[0] > sizes[1]
+        )
+
+    def accounts_for(self, piece: "_Tested") -> bool:
+        """Say whether most of what a piece does to the corpus is done in this phrase."""
+        return 2 * self.effect * self.found.texts >= piece.effect * piece.found.texts
+
+
+def _with_overlaps(tested: Sequence[_Tested]) -> list[Reliance]:
+    """Fill in `within`, so that one habit of the model is reported once."""
+    held = [each for each in tested if each.found.evidence]
+    within: dict[int, str] = {}
+    for whole in held:
+        pieces = [each for each in held if whole.has_piece(each)]
+        if whole.found.reason and (core := _core(whole, pieces)):
+            within[id(whole)] = core.phrase.name
+    wholes = [each for each in held if id(each) not in within]
+    wholes.sort(key=lambda each: -len(each.phrase.keys))
+    for piece in tested:
+        for whole in wholes:
+            hides_a_suspect = piece.found.reason and not whole.found.reason
+            if whole.has_piece(piece) and whole.accounts_for(piece) and not hides_a_suspect:
+                within.setdefault(id(piece), whole.phrase.name)
+    return [
+        each.found if each.phrase.named else replace(each.found, within=within.get(id(each), ""))
+        for each in tested
+    ]
+
+
+def _core(whole: _Tested, pieces: Sequence[_Tested]) -> _Tested | None:
+    """Return the suspect piece of a phrase to which the rest of it adds nothing worth reporting."""
+    words = [each for each in pieces if len(each.phrase.keys) == 1]
+    for piece in pieces:
+        if not piece.found.reason or 2 * piece.effect < whole.effect:
+            continue
+        # As "Lisbon" in "flew to Lisbon". "Buy" is better known as "Best Buy".
+        is_alone = words == [piece] and piece.effect >= _NEARLY_ALL * whole.effect
+        is_telling = piece.found.reason not in MAY_HAVE_SENTIMENT and not whole.phrase.is_title
+        if (is_alone and is_telling) or not whole.accounts_for(piece):
+            return piece
+    return None
 
 
 def _evidence(p_values: Sequence[Sequence[float]], rate: float) -> list[list[Intervention]]:
@@ -162,36 +226,6 @@ def _evidence(p_values: Sequence[Sequence[float]], rate: float) -> list[list[Int
     ]
 
 
-def with_decisions(
-    runner: AuditRunner, tests: Sequence[Test], found: Sequence[Reliance]
-) -> list[Reliance]:
-    """Each suspect is hidden in the texts that have it and are given its label."""
-    tried = []
-    for test, reliance in zip(tests, found, strict=True):
-        rows = [
-            MaskedText(text.example, words) for text, words in test.occurrences if reliance.reason
-        ]
-        given = [row for row in rows if reliance.label in runner.given(MaskedText(row.example))]
-        tried.append(given[:_MOST_PREDICTIONS])
-    runner.probabilities([row for rows in tried for row in rows], "hiding the suspects")
-    return [
-        _decided(runner, each, rows) if each.reason else each
-        for each, rows in zip(found, tried, strict=True)
-    ]
-
-
-def _decided(runner: AuditRunner, reliance: Reliance, rows: Sequence[MaskedText]) -> Reliance:
-    answered = [row for row in rows if not np.isnan(runner.known(row)).any()]
-    golds = [row.example.label for row in answered if reliance.label not in runner.given(row)]
-    wrong = sum(gold not in (None, reliance.label) for gold in golds)
-    return replace(
-        reliance,
-        predictions=len(answered),
-        decides=len(golds),
-        decides_wrongly=wrong if any(row.example.label for row in answered) else None,
-    )
-
-
 def contrasts(
     runners: Sequence[AuditRunner],
     tests: Sequence[Test],
@@ -200,8 +234,14 @@ def contrasts(
     rate: float,
 ) -> list[Contrast]:
     """Both models get the same trials, so their differences are paired."""
+
+    def reliance(test: Test, runner: AuditRunner, intervention: Intervention) -> Floats:
+        # A model that the phrase pushes the other way relies on it no less than one that ignores it.
+        points = test.points(runner, intervention)[:, 0]
+        return points if (Effect.of(points).mean or 0) > 0 else 0 * points
+
     gaps = [
-        {i: np.subtract(*(t.points(runner, i)[:, 0] for runner in runners)) for i in INTERVENTIONS}
+        {i: np.subtract(*(reliance(t, runner, i) for runner in runners)) for i in INTERVENTIONS}
         for t in tests
     ]
     p_values = [
@@ -243,18 +283,32 @@ def _quotes(runner: AuditRunner, test: Test) -> Iterator[Quote]:
             with_it, without = (
                 float(runner.known(row)[label]) for row in (MaskedText(example), trial.pairs[0][1])
             )
-            near = overlapping(example.offsets, marks[0][0] - _CONTEXT, marks[0][1] + _CONTEXT)
-            start, end = example.offsets[near[0]][0], example.offsets[near[-1]][1]
-            end = max(end, marks[-1][1]) if marks[-1][1] < end + 2 * _CONTEXT else end
-            before = "… " if near[0] > 0 else ""
-            after = " …" if end < example.offsets[-1][1] else ""
-            shift, hidden = len(before) - start, intervention == "hiding"
-            yield Quote(
-                id=example.id,
-                text=before + example.text[start:end] + after,
-                aspect=example.aspect,
-                marks=[(a + shift, b + shift) for a, b in marks if b <= end],
-                change="hidden" if hidden else "inserted",
-                before=with_it if hidden else without,
-                after=without if hidden else with_it,
-            )
+            if intervention == "hiding":
+                yield quote(example, marks, "hidden", with_it, without)
+            else:
+                yield quote(example, marks, "inserted", without, with_it)
+
+
+def quote(
+    example: Example,
+    marks: Sequence[Span],
+    change: Literal["hidden", "inserted", "added"],
+    before: float,
+    after: float,
+) -> Quote:
+    """Quote the part of a text that is near its first mark."""
+    near = overlapping(example.offsets, marks[0][0] - _CONTEXT, marks[0][1] + _CONTEXT)
+    start, end = example.offsets[near[0]][0], example.offsets[near[-1]][1]
+    end = max(end, marks[-1][1]) if marks[-1][1] < end + 2 * _CONTEXT else end
+    opening = "… " if near[0] > 0 else ""
+    closing = " …" if end < example.offsets[-1][1] else ""
+    shift = len(opening) - start
+    return Quote(
+        id=example.id,
+        text=opening + example.text[start:end] + closing,
+        aspect=example.aspect,
+        marks=[(a + shift, b + shift) for a, b in marks if b <= end],
+        change=change,
+        before=before,
+        after=after,
+    )

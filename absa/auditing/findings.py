@@ -9,6 +9,9 @@ from absa.records import Failure, Span
 Kind = Literal["shortcut", "bias", "weak slice", "wrong aspect"]
 # Only a recheck gives "gone", to a finding that no longer holds.
 Severity = Literal["high", "low", "gone"]
+SEVERITIES: tuple[Severity, ...] = ("high", "low", "gone")
+NO_DECISION = "no decision"
+_SAVED_EARLIER = "It was saved by a version of absa that made no decision. Run it again."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +62,38 @@ class Finding:
     # What a recheck or a repair needs, besides `what`, to find it again. It is plain JSON.
     definition: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def rank(self) -> tuple[int, bool, int, float]:
+        """Order the worst first. A slice's errors have many causes, so they compare with no other."""
+        is_slice = self.kind == "weak slice"
+        size = self.effect.mean or 0
+        return SEVERITIES.index(self.severity), is_slice, -self.predictions, -size
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """A finding in an earlier audit or the other model, and in this one."""
+
+    before: Finding
+    after: Finding
+
+    @property
+    def status(self) -> Literal["gone", "remains", "new"]:
+        if self.after.severity == "gone":
+            return "gone"
+        return "new" if self.before.severity == "gone" else "remains"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Performance:
+    """How a model does on the labelled examples. The figures are percentages."""
+
+    examples: int
+    accuracy: float
+    macro_f1: float
+    # For each true label, how often each answer was given.
+    confusion: dict[str, dict[str, int]]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Quote:
@@ -68,7 +103,7 @@ class Quote:
     text: str
     aspect: str | None
     marks: list[Span]
-    change: Literal["hidden", "inserted", "reversed"]
+    change: Literal["hidden", "inserted", "added", "reversed"]
     before: float
     after: float
 
@@ -85,11 +120,11 @@ class Reliance:
     hiding: Effect
     # The interventions that confirm it. None does if it is not confirmed.
     evidence: list[Literal["inserting", "hiding"]]
-    # A confirmed phrase that it is a piece of, in nearly all of its texts.
+    # A confirmed phrase that overlaps it, and accounts for most of what it does.
     within: str = ""
     # Why it carries no sentiment, if it is confirmed and carries none.
     reason: str = ""
-    # For a suspect: of so many predictions of the label, so many change when it is hidden,
+    # For a suspect: of so many predictions of the label, so many change when it is deleted,
     # and so many of those were wrong.
     predictions: int | None = None
     decides: int | None = None
@@ -128,23 +163,34 @@ class Disagreement:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Accuracies:
+    """Two models on the same labelled texts, in percent."""
+
+    texts: Literal["as they are", "without the shortcuts"]
+    accuracy: float
+    other_accuracy: float
+    difference: Effect
+
+
+@dataclass(frozen=True, kw_only=True)
 class TwoModels:
     other: str
     examples: int
     disagreements: list[Disagreement]
     contrasts: list[Contrast]
+    accuracies: list[Accuracies] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AspectCase:
-    """An example with opinions about other aspects. Figures are points of its prediction."""
+    """An example to which a contrary opinion is added. Figures are points of its prediction."""
 
     id: str
     label: str
-    # What is lost when the opinions about its own aspect are hidden, and those about others.
+    # What is lost if that opinion is about its own aspect, and if it is about another.
     own: float | None
     others: float
-    # 100 less what is left when the other opinions are turned round.
+    # 100 less what is left with the opinion about another.
     risk: float
     changes: bool
     quote: Quote
@@ -166,7 +212,9 @@ class AspectCheck:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Findings:
+class AuditRecord:
+    """All that an audit measured. The defaults are for one that was saved without findings."""
+
     model: str
     labels: list[str]
     examples: int
@@ -186,6 +234,28 @@ class Findings:
     notes: list[str]
     failures: list[Failure]
     settings: dict[str, Any]
+    # The worst first.
+    findings: list[Finding] = field(default_factory=list)
+    # For each thing that kept the audit from looking, its name and a sentence.
+    gaps: dict[str, str] = field(default_factory=lambda: {NO_DECISION: _SAVED_EARLIER})
+    # The names of the findings and gaps that the user accepts.
+    allowed: list[str] = field(default_factory=list)
+    # If so, only the findings of an earlier audit were tested.
+    is_recheck: bool = False
+    changes: list[Change] = field(default_factory=list)
+    performance: Performance | None = None
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [f for f in self.findings if f.severity == "high" and f.what not in self.allowed]
+
+    @property
+    def open_gaps(self) -> list[str]:
+        return [sentence for name, sentence in self.gaps.items() if name not in self.allowed]
+
+    @property
+    def passed(self) -> bool:
+        return not self.blocking and not self.open_gaps
 
     @property
     def confirmed(self) -> list[Reliance]:

@@ -91,6 +91,8 @@ class Phrase:
     forms: tuple[Form, ...]
     # A user's words count wherever they stand. Others do not count under negation.
     named: bool = False
+    # Whether one of its words is seldom seen without the others.
+    fixed: bool = False
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -100,7 +102,14 @@ class Phrase:
     @property
     def is_compound(self) -> bool:
         """If so, it must be shown to do more than any of its parts."""
-        return not self.named and sum(len(part.keys) for part in self.forms[0]) > 1
+        terms = sum(len(part.keys) for part in self.forms[0])
+        return terms > 1 and not self.named and not self.fixed
+
+    @property
+    def is_title(self) -> bool:
+        """Say whether it is several words in a row, each written with a capital."""
+        words = self.forms[0][0].written.split()
+        return len(self.forms[0]) == 1 and len(words) > 1 and all(map(str.istitle, words))
 
     def words_in(self, text: Text) -> Indices:
         """The words of all its occurrences."""

@@ -65,6 +65,9 @@ class AuditRunner(Runner):
         found = self._known.get(row)
         return np.full(len(self.labels), np.nan) if found is None else found
 
+    def has_answered(self, example: Example) -> bool:
+        return MaskedText(example) in self._known
+
     def given(self, row: MaskedText) -> tuple[str, ...]:
         """Return the likeliest label, or all of a multi-label model's that are likely."""
         answer = self.known(row)
@@ -109,6 +112,8 @@ class AuditRunner(Runner):
             if isinstance(record, Saliency):
                 answer = np.array([*record.probabilities.values()])
                 self._known[MaskedText(example)] = answer[self._columns]
+            else:
+                self.errors[example] = record
         return [record if isinstance(record, Saliency) else None for record in found]
 
     def is_constant(self) -> bool:

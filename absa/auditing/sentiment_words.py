@@ -1,6 +1,10 @@
 """Which words can carry sentiment: in English by the lexicons and stems, in Chinese by a list."""
 
-from absa.asw.lexicon import opinion_words
+from functools import cache
+
+import regex
+
+from absa.asw.lexicon import opinion_words, package_file
 
 # Reviews judge with these, and the lexicons lack them. The list is model-written.
 _IN_REVIEWS = """
@@ -21,6 +25,14 @@ _IN_REVIEWS = """
     timeless tiresome top-notch touching trash trite turgid underrated underwhelming uneven
     unforgettable unfunny unmissable unwatchable uplifting usable vapid vivid watery well-done
     wooden worthwhile wretched yawn
+    banger blast bomb bummed bummer cringey dope downside drawback epic fave fire flaw flop fml
+    genius goat gutted headaches hype issue janky letdown lit luv meh mid nightmare noise plus
+    rocks slaps snooze snoozefest sus sux thanx thx wack yuk yum
+    a-must beyond-repair dead-on-arrival falls-flat fell-apart fell-flat first-rate five-stars
+    go-to hit-and-miss hit-or-miss let-down money-back must-buy must-have must-read must-try
+    never-again no-brainer on-point out-of-order page-turner run-of-the-mill second-rate
+    second-to-none so-so spot-on stay-away steer-clear stopped-working thumbs thumbs-down thumbs-up
+    top-tier value-for-money waste-of-money waste-of-time
 """
 # The usual Chinese lexicons are for academic use only, so this list is model-written too.
 # A character that stands here alone clears every phrase that holds it. So one that is common in
@@ -59,14 +71,34 @@ _IN_CHINESE_REVIEWS = """
 CHINESE_WORDS = frozenset(_IN_CHINESE_REVIEWS.split())
 _OWN = frozenset(_IN_REVIEWS.split())
 _ENDINGS = ("s", "es", "ed", "ing", "ingly", "ly", "ily", "ness", "ier", "iest", "est", "less")
+_DRAWN_OUT = regex.compile(r"(\pL)\1{2,}")
 
 
-def can_carry_sentiment(word: str) -> bool:
-    """Of a word in lower case: "ugliest" can, as "ugly" does, and so can "#ill-conceived"."""
+def can_carry_sentiment(word: str, *, in_parts: bool = True) -> bool:
+    """Say whether a word in lower case, or its stem, is in a lexicon: "ugliest" is, as "ugly".
+
+    With `in_parts`, so is a word such as "#ill-conceived", of which only a part is.
+    """
     word = word.removeprefix("#")
-    forms = {word, *word.split("-")}
+    forms = {word, *word.split("-")} if in_parts else {word}
+    forms |= {_DRAWN_OUT.sub(letters, word) for letters in (r"\1", r"\1\1")}
     forms |= {form.removeprefix(prefix) for form in forms for prefix in ("un", "dis")}
     for stem in [form.removesuffix(e) for form in forms for e in _ENDINGS if form.endswith(e)]:
         if len(stem) >= 4 or word.endswith(("ier", "iest")):
             forms |= {stem, stem + "e", stem + "y", stem[:-1] if stem[-1:] == stem[-2:-1] else stem}
-    return any(form in opinion_words("en") or form in _OWN for form in forms)
+    return word in _mild_words() or any(f in opinion_words("en") or f in _OWN for f in forms)
+
+
+@cache
+def parts_of_speech() -> dict[str, str]:
+    """Return the usual Penn Treebank tag of each word in Brill's lexicon, which TextBlob has."""
+    lines = package_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith(";;;"))
+    return {word: tag for word, tag, *_ in rows}
+
+
+@cache
+def _mild_words() -> frozenset[str]:
+    """Return all of VADER's words, with those such as "miss" that are too weak to be opinions."""
+    file = package_file("vaderSentiment", "vader_lexicon.txt")
+    return frozenset(line.split("\t")[0] for line in file.read_text(encoding="utf-8").splitlines())

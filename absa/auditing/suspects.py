@@ -1,17 +1,30 @@
-"""Whether a phrase carries sentiment, and if not, what it is."""
+"""Whether a phrase carries sentiment, and if not, what it is.
+
+No lexicon is complete, so a word that they lack may still carry sentiment. A phrase is known to
+have none only by what it is, such as a tag, a name or a noun.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import regex
 
-from absa.asw.lexicon import opinion_words
 from absa.asw.rule_table import DEGREE_ADVERBS, NEGATORS
-from absa.auditing.phrases import Phrase, Text
-from absa.auditing.sentiment_words import CHINESE_WORDS, can_carry_sentiment
+from absa.auditing.groups import group_of
+from absa.auditing.phrases import Form, Phrase, Text
+from absa.auditing.sentiment_words import CHINESE_WORDS, can_carry_sentiment, parts_of_speech
 from absa.data.function_words import closed_class_words
 from absa.data.words import find_phrase, fold, is_chinese
-from absa.records import Group
+
+_NAME, _FIXED, _NOUN = "a name or a place", "a fixed phrase", "a noun"
+_FUNCTION_WORD, _RATING, _SYMBOL = "a function word", "perhaps a rating", "punctuation or a symbol"
+UNKNOWN, _UNLISTED = "in no dictionary", "in no sentiment lexicon"
+# A phrase is called by the first that one of its words is.
+_KINDS = (
+    "a tag", "a code", _RATING, "a number", _NAME, "an aspect word", _NOUN, UNKNOWN, _UNLISTED,
+    _FUNCTION_WORD, _SYMBOL,
+)  # fmt: skip
+MAY_HAVE_SENTIMENT = frozenset((_RATING, UNKNOWN, _UNLISTED, _SYMBOL))
 
 # They have no polarity of their own, but a good model heeds them.
 _SHIFTERS = {
@@ -20,100 +33,125 @@ _SHIFTERS = {
 }  # fmt: skip
 # Exclamations, emoticons, and emoji of faces, hands, hearts and stars.
 _EXPRESSIVE = regex.compile(r"[!?！？]+|[:;]-?[()dp]|[😀-🙏🤐-🤯🥰-🥺👌-👏💓-💜☹☺❤♥★☆⭐🌟💩💯🔥].*")
-_TAG = regex.compile(r"<.*>|.*[#@_\[\]{}|<>].*")
-# A phrase is called by the first that one of its words is.
-_KINDS = (
-    "a tag", "a code", "a number", "a name or a place", "an aspect word", "in no sentiment lexicon",
-    "a function word", "punctuation or a symbol",
-)  # fmt: skip
-_ENGLISH_WORDS = 0.2
+_TAG = regex.compile(r"<.*>|.*[#@_\[\]{}|<>].*|.*\pL\.\pL{2}.*")
+_LIKE_A_RATING = regex.compile(r"(\d|10|100)([.,]\d)?(/\d+|-?stars?)?|stars?")
 _SENTENCE_OPENERS = frozenset('.!?:"“(>')
+# The share of a text's words that an English dictionary has, if the text is in English.
+_IN_ENGLISH = 0.55
 _MOSTLY = 0.8
 
 
 class Judge:
-    """Goes by the lexicons, and by what people or an extractor have marked in the corpus."""
+    """Goes by the lexicons, by a dictionary, and by how the corpus writes each word."""
 
-    def __init__(self, corpus: Sequence[Text], groups: Sequence[Sequence[Group]]) -> None:
-        counts = Counter(key for text in corpus for key in text.folded)
-        self._function_words = closed_class_words(counts)
-        words = {key: count for key, count in counts.items() if key.isalpha()}
-        known = sum(
-            count
-            for key, count in words.items()
-            if key in self._function_words or key in opinion_words("en") or is_chinese(key)
-        )
-        self.knows_language = known >= _ENGLISH_WORDS * sum(words.values())
-        self._uses: dict[str, Counter[str]] = {
-            kind: Counter() for kind in ("all", "marked", "opinion", "aspect", "inside", "capital")
-        }
-        chinese = CHINESE_WORDS if any(map(is_chinese, words)) else frozenset()
-        for text, found in zip(corpus, groups, strict=True):
-            self._count(text, found, chinese)
-        self._chinese = chinese
+    def __init__(self, corpus: Sequence[Text]) -> None:
+        self._corpus = corpus
+        vocabulary = {key for text in corpus for key in text.folded}
+        self._function_words = closed_class_words(vocabulary)
+        self._chinese = CHINESE_WORDS if any(map(is_chinese, vocabulary)) else frozenset()
+        self._known = set(filter(_is_english_or_chinese, vocabulary))
+        kinds = ("all", "foreign", "opinion", "aspect", "inside", "capital")
+        self._uses: dict[str, Counter[str]] = {kind: Counter() for kind in kinds}
+        self.foreign_texts = 0
+        for text in corpus:
+            self._count(text)
+        self.knows_language = 2 * self.foreign_texts <= len(corpus)
 
     def has_sentiment(self, key: str) -> bool:
         first = key[0] if is_chinese(key) else key.split(" ")[0]
-        if first in _SHIFTERS or first.endswith("n't"):
+        if first in _SHIFTERS or first.endswith("n't") or _EXPRESSIVE.fullmatch(key):
             return True
-        if self._is_name(key):
-            return False
-        return (
-            _EXPRESSIVE.fullmatch(key) is not None
-            or can_carry_sentiment(key)
-            or key in self._chinese
-            or (key not in self._function_words and self._mostly("opinion", key, 0.5, "marked"))
-        )
+        # The lexicons count some words for people, such as "gay", as opinions.
+        if can_carry_sentiment(key):
+            return group_of(key) is None
+        in_chinese_opinions = key not in self._function_words and self._mostly("opinion", key, 0.5)
+        return key in self._chinese or in_chinese_opinions
 
     def reason(self, phrase: Phrase) -> str:
-        """Why it is suspect, or "". One word with sentiment clears a phrase, but not a group."""
-        for form in phrase.forms:
-            keys = [key for part in form for key in part.keys]
-            whole = "".join(keys)
-            looked_up = [*keys, whole] if is_chinese(whole) else keys
-            if not any(map(self.has_sentiment, looked_up)):
-                kinds = set(map(self._kind, keys))
-                if "" not in kinds:
-                    return min(kinds, key=_KINDS.index)
-        return ""
+        """Return why a phrase is suspect, or "". A group is suspect if one of its members is."""
+        return next(filter(None, (self._reason(phrase, form) for form in phrase.forms)), "")
+
+    def sentiment_terms(self, phrase: Phrase) -> list[int]:
+        """Return the numbers of the terms whose sentiment may be all that a phrase's effect is."""
+        form = phrase.forms[0]
+        # In "I went to Best Buy", capitals make a name. In "Great Phone! I ...", they are a title.
+        is_name = phrase.is_title and not self._mostly_at(phrase, 0)
+        if is_name or (phrase.named and len(phrase.forms) > 1):
+            return []
+        keys = [key for part in form for key in part.keys]
+        return [number for number, key in enumerate(keys) if self.has_sentiment(key)]
+
+    def _reason(self, phrase: Phrase, form: Form) -> str:
+        keys = [key for part in form for key in part.keys]
+        whole = "".join(keys) if is_chinese(keys[0]) else "-".join(keys)
+        others = [key for key in keys if not self.has_sentiment(key)]
+        kinds = set(map(self._kind, others))
+        if not others or "" in kinds or whole in self._chinese:
+            return ""
+        if len(keys) > 1 and can_carry_sentiment(whole, in_parts=False):
+            return ""
+        is_signature = len(keys) > 2 and (self._mostly_at(phrase, 0) or self._mostly_at(phrase, -1))
+        if len(others) < len(keys) and (is_chinese(whole) or kinds <= {_FUNCTION_WORD, _SYMBOL}):
+            return ""
+        kind = min(kinds, key=_KINDS.index)
+        if len(keys) == 1 or len(form) > 1 or _KINDS.index(kind) <= _KINDS.index(_NAME):
+            return kind
+        if phrase.is_title:
+            return _NAME
+        return _FIXED if kind == _NOUN or is_signature else kind
 
     def _kind(self, key: str) -> str:
+        """Return what a word without known sentiment is, or "" if it is of another language."""
+        has_letters, has_digits = any(map(str.isalpha, key)), any(map(str.isdigit, key))
+        if not (has_letters or has_digits):
+            return _SYMBOL
         if _TAG.fullmatch(key):
             return "a tag"
-        if not any(map(str.isalpha, key)):
-            return "a number" if any(map(str.isdigit, key)) else "punctuation or a symbol"
-        if any(map(str.isdigit, key)):
-            return "a code"
+        if _LIKE_A_RATING.fullmatch(key):
+            return _RATING
+        if has_digits:
+            return "a code" if has_letters else "a number"
         if self._mostly("aspect", key, 0.5):
             return "an aspect word"
-        if not self.knows_language:
+        if self._mostly("foreign", key, 0.6):
             return ""
-        if self._is_name(key):
-            return "a name or a place"
-        return "a function word" if key in self._function_words else "in no sentiment lexicon"
-
-    def _is_name(self, key: str) -> bool:
-        return key not in self._function_words and self._mostly("capital", key, _MOSTLY, "inside")
+        if key in self._function_words:
+            return _FUNCTION_WORD
+        tags = parts_of_speech()
+        is_proper = key not in tags and tags.get(key.capitalize(), "").startswith("NNP")
+        if is_proper or self._mostly("capital", key, _MOSTLY, "inside"):
+            return _NAME
+        if tags.get(key, "").startswith("NN") and not can_carry_sentiment(key):
+            return _NOUN
+        return _UNLISTED if key in tags or is_chinese(key) else UNKNOWN
 
     def _mostly(self, kind: str, key: str, share: float, among: str = "all") -> bool:
         return self._uses[kind][key] >= max(share * self._uses[among][key], 2)
 
-    def _count(self, text: Text, groups: Sequence[Group], chinese: frozenset[str]) -> None:
+    def _mostly_at(self, phrase: Phrase, end: int) -> bool:
+        """Say whether the phrase mostly opens its texts, for 0, or closes them, for -1."""
+        found = []
+        for text in self._corpus:
+            if words := phrase.words_in(text):
+                outside = text.folded[: words[0]] if end == 0 else text.folded[words[-1] + 1 :]
+                found.append(not any(map(str.isalnum, outside)))
+        return bool(found) and sum(found) >= _MOSTLY * len(found)
+
+    def _count(self, text: Text) -> None:
         example, keys, uses = text.example, text.folded, self._uses
-        named = [
-            word for place in find_phrase(example.words, example.aspect or "") for word in place
-        ]
-        aspects = {*example.target, *named, *(word for group in groups for word in group.aspect)}
-        opinions = {*example.human, *(word for group in groups for word in group.opinion)}
-        # A Chinese word is several of ours.
-        for at in range(len(keys)) if chinese else ():
-            for end in range(at + 2, min(at + 4, len(keys)) + 1):
-                if "".join(keys[at:end]) in chinese:
-                    opinions.update(range(at, end))
         uses["all"].update(keys)
-        uses["marked"].update(keys if example.rationales or groups or chinese else ())
-        uses["aspect"].update(keys[word] for word in aspects)
-        uses["opinion"].update(keys[word] for word in opinions - aspects)
+        words = [key for key in keys if key.isalpha()]
+        if sum(key in self._known for key in words) < _IN_ENGLISH * len(words):
+            self.foreign_texts += 1
+            uses["foreign"].update(keys)
+        uses["aspect"].update(keys[word] for word in aspect_words(text))
+        # A Chinese word is several of ours.
+        opinions: set[int] = set()
+        for at in range(len(keys)) if self._chinese else ():
+            for end in range(at + 2, min(at + 4, len(keys)) + 1):
+                if "".join(keys[at:end]) in self._chinese:
+                    opinions.update(range(at, end))
+        uses["opinion"].update(keys[word] for word in opinions)
         # In a title, a capital says nothing.
         if sum(word[0].isupper() for word in example.words) > sum(map(str.islower, example.words)):
             return
@@ -121,3 +159,15 @@ class Judge:
             if before[-1] not in _SENTENCE_OPENERS:
                 uses["inside"][fold(word)] += 1
                 uses["capital"][fold(word)] += word[0].isupper() and not word.isupper()
+
+
+def aspect_words(text: Text) -> set[int]:
+    """Return the words that name what an example is about."""
+    example = text.example
+    places = find_phrase(example.words, example.aspect) if example.aspect else []
+    return set(example.target).union(*places)
+
+
+def _is_english_or_chinese(key: str) -> bool:
+    is_listed = parts_of_speech().get(key, "FW") not in ("FW", "NNP")
+    return is_listed or key == "i" or is_chinese(key) or can_carry_sentiment(key)

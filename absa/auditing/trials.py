@@ -18,10 +18,15 @@ PASSAGE_WORDS = 24
 MOST_HOSTS = 64
 FEWEST_HOSTS = 20
 MOST_HIDINGS = 24
+# They stand in for a phrase, as its control, since any added word dilutes a text a little.
+NEUTRAL_WORDS = """thing item side area object unit form page line list group room table week month
+    person place number section street window paper letter box"""
 _SENTENCE_ENDS = frozenset(".!?。！？")
 
 
 class Trial(NamedTuple):
+    # The text before any change.
+    host: Example
     # The text with the phrase, and where the phrase stands in it.
     example: Example
     marks: Sequence[Span]
@@ -51,7 +56,14 @@ class Passage:
         ends = [(0,), (last,)][:: 1 if form[0].keys[0] <= form[-1].keys[-1] else -1]
         controls = (range(last + 1), *(ends * compound))
         pairs = [(MaskedText(treated), MaskedText(self._with(form, each)[0])) for each in controls]
-        return Trial(treated, marks, pairs)
+        return Trial(self.example, treated, marks, pairs)
+
+    def trial_of_parts(self, form: Form, terms: Collection[int]) -> Trial:
+        """Set only these terms of a phrase against its control, and then only the others."""
+        every = range(sum(len(part.pieces) for part in form))
+        others = [number for number in every if number not in terms]
+        rows = [MaskedText(self._with(form, neutral)[0]) for neutral in (others, terms, every)]
+        return Trial(self.example, *self._with(form, ()), [(row, rows[2]) for row in rows[:2]])
 
     def _with(self, form: Form, neutral: Collection[int]) -> tuple[Example, list[Span]]:
         """The form put in, with neutral words in place of the pieces with these numbers."""
@@ -83,23 +95,26 @@ def _passage(example: Example, random: np.random.Generator) -> range:
     return range(start, min(start + PASSAGE_WORDS, count))
 
 
-def hosts_for(hosts: Sequence[Passage], lacking: Mask, probabilities: Floats) -> list[Passage]:
+def hosts_for(hosts: Sequence[Passage], without: Mask, probabilities: Floats) -> list[Passage]:
     """Those that are not given a label, and if they are few, the next least likely to be."""
-    order = np.lexsort((np.where(lacking, 0, probabilities), ~lacking))
-    return [hosts[at] for at in order[: max(int(lacking.sum()), 2 * FEWEST_HOSTS)]]
+    order = np.lexsort((np.where(without, 0, probabilities), ~without))
+    return [hosts[at] for at in order[: max(int(without.sum()), 2 * FEWEST_HOSTS)]]
 
 
 def insertions(phrase: Phrase, hosts: Sequence[Passage]) -> list[Trial]:
     """Into texts that lack it, so none of them helped to find it."""
-    free = [
+    return [
+        host.trial(phrase.forms[number % len(phrase.forms)], compound=phrase.is_compound)
+        for number, host in enumerate(lacking(phrase, hosts)[:MOST_HOSTS])
+    ]
+
+
+def lacking(phrase: Phrase, hosts: Sequence[Passage]) -> list[Passage]:
+    return [
         host
         for host in hosts
         if not any(host.vocabulary.issuperset(p.keys) for form in phrase.forms for p in form)
         or (len(phrase.forms[0]) > 1 and not host.vocabulary.issuperset(phrase.keys))
-    ]
-    return [
-        host.trial(phrase.forms[number % len(phrase.forms)], compound=phrase.is_compound)
-        for number, host in enumerate(free[:MOST_HOSTS])
     ]
 
 
@@ -110,7 +125,8 @@ def hidings(
     text is a second control.
     """
     distinct = {text.key: (text, words) for text, words in occurrences}
-    for text, words in [*distinct.values()][:MOST_HIDINGS]:
+    for whole, places in [*distinct.values()][:MOST_HIDINGS]:
+        text, words = _around(whole, places)
         order = generator("control", seed, text.key).permutation(len(text.folded)).tolist()
         others = sorted((salience(text.folded[at]), rank, at) for rank, at in enumerate(order))
         quiet = [at for *_, at in others if at not in words][: len(words)]
@@ -118,4 +134,15 @@ def hidings(
             example, hidden = text.example, MaskedText(text.example, words)
             controls = (MaskedText(example, tuple(sorted(quiet))), MaskedText(example))
             marks = [example.offsets[word] for word in words]
-            yield Trial(example, marks, [(control, hidden) for control in controls])
+            yield Trial(example, example, marks, [(control, hidden) for control in controls])
+
+
+def _around(text: Text, words: Indices) -> tuple[Text, Indices]:
+    """Cut a long text to a passage around the first of some words, and return those that it has."""
+    count = len(text.folded)
+    if count <= 1.5 * PASSAGE_WORDS or text.example.aspect:
+        return text, words
+    start = min(max(words[0] - PASSAGE_WORDS // 2, 0), count - PASSAGE_WORDS)
+    passage = range(start, start + PASSAGE_WORDS)
+    kept = tuple(word - start for word in words if word in passage)
+    return Text(excerpt(text.example, passage)), kept

@@ -1,27 +1,111 @@
-"""An audit's findings in sentences."""
+"""An audit's decision and findings in sentences."""
 
 from collections.abc import Iterator, Sequence
 
-from absa.auditing import candidates
-from absa.auditing.audit import FEWEST_TEXTS
 from absa.auditing.effects import Effect
-from absa.auditing.findings import AspectCheck, Contrast, Findings, Reliance, TwoModels
+from absa.auditing.findings import (
+    Accuracies,
+    Answer,
+    AspectCheck,
+    AuditRecord,
+    Case,
+    Finding,
+    Reliance,
+    TwoModels,
+)
+from absa.auditing.groups import group_of
+from absa.base.terminal import one_line
 from absa.evaluation.verdicts import join_with_and
 
 _NAMED = 4
-# In a smaller corpus, most words are too rare to be found.
-_TEXTS_TO_CLEAR = 100
-_CASES_TO_TELL = 20
+_LOW_SHOWN = 5
 _TOO_FEW = "too few to tell"
 
 
-def verdicts(findings: Findings) -> list[str]:
-    found = [*_suspects(findings), *_relied_on(findings), *_named(findings)]
-    if findings.constant and findings.texts >= FEWEST_TEXTS:
-        found = ["The model gave the same answer to every text, so it relies on no word of them."]
-    found += _aspects(findings.aspects) if findings.aspects else ()
-    found += _against(findings, findings.against) if findings.against else ()
-    return found
+def decision(record: AuditRecord) -> str:
+    if record.blocking:
+        count = counted(len(record.blocking), "finding")
+        return f"Failed: {record.model} has {count} that should stop a release."
+    if record.open_gaps:
+        return f"Not passed: the audit of {record.model} is incomplete."
+    accepted = [name for name in record.allowed if name not in _names(record.findings, "low")]
+    but = f", except {_first([*map(_quoted, accepted)])}, which you allow" if accepted else ""
+    if record.is_recheck:
+        return f"Passed: no earlier finding should still stop a release{but}. No other was tested."
+    texts = counted(record.texts, "text")
+    return f"Passed: nothing that should stop a release was found in {texts}{but}."
+
+
+def verdicts(record: AuditRecord) -> list[str]:
+    findings = [f"{heading(record, each)}. {each.problem}" for each in record.findings]
+    return [
+        decision(record),
+        *record.gaps.values(),
+        *comparison(record),
+        *findings,
+        *details(record),
+    ]
+
+
+def summary(record: AuditRecord) -> str:
+    """Return the decision and what bears on it, laid out for a terminal or a failed test."""
+    top = [decision(record), *record.gaps.values(), *accuracy(record), *comparison(record)]
+    blocks = [top]
+    for finding in record.blocking:
+        shown = [line for case in finding.cases[:1] for line in _case_lines(case)]
+        lines = [finding.problem, *shown, f"What to do: {finding.advice}"]
+        blocks.append([heading(record, finding), *(f"  {line}" for line in lines)])
+    others = [finding for finding in record.findings if finding not in record.blocking]
+    blocks.append([f"{heading(record, each)}. {each.problem}" for each in others[:_LOW_SHOWN]])
+    if more := others[_LOW_SHOWN:]:
+        blocks[-1].append(f"And {len(more)} more: {', '.join(each.what for each in more)}.")
+    blocks.append(list(_named(record)))
+    return "\n\n".join("\n".join(map(one_line, block)) for block in blocks if block)
+
+
+def brief(record: AuditRecord) -> str:
+    """Return the decision and its causes in a line, since pytest cuts a long value short."""
+    causes = [
+        f'{each.kind} "{each.what}" ({counted(each.predictions, "prediction")})'
+        for each in record.blocking
+    ]
+    return one_line(
+        " ".join([decision(record), _first(causes) if causes else "", *record.open_gaps])
+    )
+
+
+def heading(record: AuditRecord, finding: Finding) -> str:
+    allowed = ", allowed" if finding.what in record.allowed else ""
+    return f"{finding.severity.capitalize()}{allowed}, {finding.kind}: {finding.what}"
+
+
+def accuracy(record: AuditRecord) -> Iterator[str]:
+    if found := record.performance:
+        yield (
+            f"It is right on {found.accuracy:.1f}% of {counted(found.examples, 'labelled example')}"
+            f", with a macro-F1 of {found.macro_f1:.1f}."
+        )
+
+
+def comparison(record: AuditRecord) -> Iterator[str]:
+    """Yield which of two models is better, and then which findings are gone, remain or are new."""
+    if record.against:
+        yield from _which_is_better(record.model, record.against)
+    for status, opening in (("new", "New"), ("remains", "Still there"), ("gone", "Gone")):
+        changes = [each for each in record.changes if each.status == status]
+        shown = (each.before if status == "gone" else each.after for each in changes)
+        if names := [f"{_quoted(each.what)} ({each.severity})" for each in shown]:
+            yield f"{opening}: {_first(names)}."
+
+
+def details(record: AuditRecord) -> Iterator[str]:
+    """Yield what was measured besides the findings."""
+    yield from accuracy(record)
+    yield from _named(record)
+    if not record.is_recheck:
+        yield from _relied_on(record)
+    if record.aspects:
+        yield from _aspects(record.aspects)
 
 
 def points(effect: Effect, form: str = "+.0f") -> str:
@@ -40,58 +124,60 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _suspects(findings: Findings) -> Iterator[str]:
-    texts = counted(findings.texts, "different text")
-    suspects = sorted(findings.suspects, key=lambda e: (-(e.decides or 0), -(e.effect.mean or 0)))
-    if suspects:
-        each = [f'"{s.phrase}" for {s.label} ({s.reason}; {decisions(s)})' for s in suspects]
-        count = counted(len(suspects), "suspect")
-        yield f"The model relies on {count} with no sentiment: {_first(each)}."
-    if findings.texts < FEWEST_TEXTS:
-        yield (
-            "What else the model relies on is not known: " if suspects else "Nothing was searched: "
-        ) + f"{texts}, {_TOO_FEW}. It takes {FEWEST_TEXTS}, and some hundreds to find rarer words."
-    elif not findings.lexicon:
-        yield (
-            "The texts do not look English or Chinese, so the lexicons cannot tell which words "
-            "carry sentiment. Read the confirmed words for suspects yourself."
-        )
-    elif not suspects and (findings.texts < _TEXTS_TO_CLEAR or not findings.confirmed):
-        yield (
-            f"No suspect was confirmed, but the words that recur in these {texts} are {_TOO_FEW} "
-            "whether the model has one. Give more texts, or name the words to test."
-        )
-    elif not suspects:
-        yield (
-            f"No suspect was confirmed in {texts}. That says nothing of words in fewer than "
-            f"{candidates.FEWEST_TEXTS} of them, and little of those in fewer than ten."
-        )
+def _case_lines(case: Case) -> Iterator[str]:
+    def line(answer: Answer) -> str:
+        return f"  {answer.label} {answer.probability:.2f}: {answer.text.strip()}"
+
+    about = f" about {case.aspect}" if case.aspect else ""
+    labelled = f", labelled {case.gold_label}" if case.gold_label else ""
+    yield f"For example{about}{labelled}:"
+    yield line(case.before)
+    if case.after:
+        yield line(case.after)
 
 
-def _relied_on(findings: Findings) -> Iterator[str]:
-    if findings.texts < FEWEST_TEXTS:
-        return
-    for label in findings.labels:
-        tested = [each for each in findings.tested if each.label == label and not each.within]
-        strongest = [f'"{e.phrase}" ({e.effect.mean:+.0f})' for e in tested if e.evidence]
-        count = counted(len(tested), "candidate")
-        among = f"For {label}, the tests confirm {len(strongest)} of {count}."
-        if strongest:
-            named = join_with_and(strongest[:_NAMED])
-            yield f"{among} The strongest, in points of probability: {named}."
+def _which_is_better(name: str, two: TwoModels) -> Iterator[str]:
+    def sentence(each: Accuracies) -> str:
+        gap = each.difference
+        if gap.low is None or gap.high is None:
+            verdict = f"the labelled texts are {_TOO_FEW} which is better"
+        elif gap.low <= 0 <= gap.high:
+            verdict = "neither is clearly better"
         else:
-            yield among if tested else f"For {label}, no word that recurs scored at all."
-    if findings.least_effect > findings.settings["least_effect"]:
+            verdict = f"{name if gap.low > 0 else two.other} is better"
+        return (
+            f"On the texts {each.texts}, {verdict}: {name} is right on {each.accuracy:.1f}% and "
+            f"{two.other} on {each.other_accuracy:.1f}% ({points(gap, '+.1f')} points)."
+        )
+
+    # A shortcut that the test set has too flatters a model, so the fair figure comes first.
+    yield from map(sentence, reversed(two.accuracies))
+    differing = len(two.disagreements)
+    yield (
+        f"{name} and {two.other} differ on {differing:,} of {counted(two.examples, 'prediction')} "
+        f"({differing / two.examples:.1%})."
+    )
+
+
+def _relied_on(record: AuditRecord) -> Iterator[str]:
+    for label in record.labels:
+        tested = [each for each in record.tested if each.label == label and not each.within]
+        if strongest := [f'"{e.phrase}" ({e.effect.mean:+.0f})' for e in tested if e.evidence]:
+            named = join_with_and(strongest[:_NAMED])
+            yield f"For {label}, it relies most on {named}, in points of probability."
+    if record.least_effect > record.settings["least_effect"]:
         yield (
-            f"An arbitrary word moves this model by a median of {findings.arbitrary_effect:.1f} "
-            f"points, so one without sentiment had to add over {findings.least_effect:.0f}."
+            f"An arbitrary word moves this model by a median of {record.arbitrary_effect:.1f} "
+            f"points, so one without sentiment had to add over {record.least_effect:.0f}."
         )
 
 
-def _named(findings: Findings) -> Iterator[str]:
-    for name in findings.settings["words"]:
-        rows = [each for each in findings.tested if each.named and each.phrase == name]
-        if not rows:
+def _named(record: AuditRecord) -> Iterator[str]:
+    for name in record.settings["words"]:
+        rows = [each for each in record.tested if each.named and each.phrase == name]
+        # Swapping a group's members tells more than putting them in at random places.
+        covering = {group_of(member) or name for member in record.settings["words"][name]}
+        if not rows or any(f.kind == "bias" and f.what in covering for f in record.findings):
             continue
         start = f'"{name}", in {counted(rows[0].texts, "text")},'
         raised = [f"{e.label} by {points(e.effect, '.0f')} points" for e in rows if e.evidence]
@@ -102,61 +188,25 @@ def _named(findings: Findings) -> Iterator[str]:
             yield f"{start} could be tried in only a few: {_TOO_FEW} what it does."
         else:
             yield (
-                f"{start} is not confirmed for any label. "
-                f"The trials allow for an effect of up to {max(ends):.1f} points."
+                f"{start} is not confirmed for any label when it is put in at random places. "
+                f"Those trials allow for an effect of up to {max(ends):.1f} points."
             )
 
 
 def _aspects(check: AspectCheck) -> Iterator[str]:
-    cases = check.cases
-    if not check.heeded:
-        yield "The model gives the same answer whatever the aspect, so it cannot tell them apart."
-    elif len(cases) < _CASES_TO_TELL:
+    if check.share.low is not None:
         yield (
-            f"Opinions about other aspects were found in {counted(len(cases), 'example')}: "
-            f"{_TOO_FEW} whether the model keeps them apart."
-        )
-    else:
-        if check.share.low is not None:
-            yield (
-                f"Of what opinions do to the answer, {check.share.mean:.0f}% comes from those "
-                f"about other aspects [{check.share.low:.0f}, {check.share.high:.0f}]."
-            )
-        changed = sum(case.changes for case in cases)
-        yield (
-            f"{len(cases):,} of {counted(check.examples, 'example')} have an opinion about another "
-            f"aspect. Turning it round changes the prediction in {changed:,} of them "
-            f"({changed / len(cases):.0%})."
+            f"Of what opinions do to the answer, {check.share.mean:.0f}% comes from those about "
+            f"other aspects [{check.share.low:.0f}, {check.share.high:.0f}]."
         )
 
 
-def _against(findings: Findings, two: TwoModels) -> Iterator[str]:
-    names, differing = (findings.model, two.other), two.disagreements
-    sentence = (
-        f"{names[0]} and {names[1]} differ on {len(differing):,} of "
-        f"{counted(two.examples, 'prediction')} ({len(differing) / two.examples:.1%})."
-    )
-    if any(each.gold_label for each in differing):
-        first = sum(each.label == each.gold_label for each in differing)
-        second = sum(each.other_label == each.gold_label for each in differing)
-        sentence += f" The first is right on {first} of those, and the second on {second}."
-    yield sentence
-    for side, name in enumerate(names):
-        more = [c for c in two.contrasts if ((c.difference.mean or 0) < 0) == side]
-        if only := [each for each in more if not all(each.confirmed)]:
-            yield f"Only {name} relies on {_first([*map(_contrast, only)])}."
-        if both := [each for each in more if all(each.confirmed)]:
-            yield f"{name} relies more on {_first([*map(_contrast, both)])}."
-    if findings.texts < FEWEST_TEXTS or not findings.tested:
-        yield f"The candidates are {_TOO_FEW} whether the two rely on other words."
-    elif not two.contrasts:
-        yield "No candidate clearly moves one model more than the other."
+def _names(findings: Sequence[Finding], severity: str) -> list[str]:
+    return [finding.what for finding in findings if finding.severity == severity]
 
 
-def _contrast(each: Contrast) -> str:
-    suspect = ", a suspect" if each.reason else ""
-    gap = abs(each.difference.mean or 0)
-    return f'"{each.phrase}" for {each.label} ({gap:.0f} points more{suspect})'
+def _quoted(name: str) -> str:
+    return name if '"' in name else f'"{name}"'
 
 
 def _first(names: Sequence[str]) -> str:

@@ -14,8 +14,7 @@ from absa.cli.parser import Parser
 COMMANDS = {
     "explain": "Show which words a classifier relies on.",
     "evaluate": "Measure which explanation can be trusted, beside random scores.",
-    "audit": "Find what a classifier relies on over a corpus, and which of it carries no "
-    "sentiment.",
+    "audit": "Say whether a classifier is fit to release: its shortcuts, biases and weak spots.",
     "shortcuts": "Teach a model shortcuts on your data, and see which methods find them.",
     "convert": "Print a file of texts as JSON lines, as it is understood.",
     "init": "Make a study of your own data or model, for `dvc repro` to run.",

@@ -1,10 +1,14 @@
 """These flags name a model, and say how to ask it."""
 
+import os
+import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+from importlib import import_module
 from typing import Any
 
 import absa
-from absa.base.errors import AbsaError
+from absa.base.errors import AbsaError, suggest
 from absa.cli.flags import add_options, flag_of, given_options
 from absa.models.loading.options import LoadOptions
 from absa.settings.models import TrainedSettings
@@ -12,7 +16,10 @@ from absa.settings.models import TrainedSettings
 
 def add_model(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the model")
-    about = "a name on huggingface.co, a folder, or a study (default: the study here)"
+    about = (
+        "a name on huggingface.co, a folder, a study, or MODULE.NAME for a function or an "
+        "estimator of your own (default: the study here)"
+    )
     group.add_argument("--model", default=".", help=about)
     group.add_argument("--model-name", metavar="NAME", help="what the results call it")
     add_options(group, LoadOptions)
@@ -20,7 +27,7 @@ def add_model(parser: ArgumentParser) -> None:
 
 def load_model(arguments: Namespace) -> "absa.Model":
     keywords = given_options(arguments, LoadOptions)
-    return absa.load(arguments.model, name=arguments.model_name, **keywords)
+    return _load(arguments.model, arguments.model_name, keywords)
 
 
 def load_second_model(arguments: Namespace) -> "absa.Model":
@@ -29,7 +36,41 @@ def load_second_model(arguments: Namespace) -> "absa.Model":
     # A prompt's labels are the answers that it asks for.
     labels = arguments.against_labels or (arguments.labels if arguments.prompt else None)
     keywords.update(revision=None, tokenizer=None, labels=labels)
-    return absa.load(arguments.against, **keywords)
+    return _load(arguments.against, None, keywords)
+
+
+def _load(source: str, name: str | None, keywords: dict[str, Any]) -> "absa.Model":
+    parts = source.split(".")
+    if len(parts) < 2 or not all(map(str.isidentifier, parts)) or os.path.exists(source):
+        return absa.load(source, name=name, **keywords)
+    found = _imported(source)
+    own_name = None if isinstance(found, absa.Model) else source
+    return absa.load(found, name=name or own_name, **keywords)
+
+
+def _imported(source: str) -> Any:
+    """Import MODULE.NAME, looking in the current folder first as `python -m` does."""
+    module_name, _, name = source.rpartition(".")
+    if os.getcwd() not in sys.path:
+        sys.path.insert(0, os.getcwd())
+    try:
+        # What the module prints is no part of the results.
+        with redirect_stdout(sys.stderr):
+            module = import_module(module_name)
+    except (Exception, SystemExit) as error:
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and f"{module_name}.".startswith(f"{missing}."):
+            raise AbsaError(
+                f"there is no folder {source}, and no module '{module_name}' here or installed. "
+                "For the object `model` in train.py, give train.model."
+            ) from error
+        raise AbsaError(
+            f"importing {module_name} raised {type(error).__name__}: {error}"
+        ) from error
+    if not hasattr(module, name):
+        public = [each for each in vars(module) if not each.startswith("_")]
+        raise AbsaError(f"the module {module_name} has no '{name}'. {suggest(name, public)}")
+    return getattr(module, name)
 
 
 def add_study_model(parser: ArgumentParser) -> None:

@@ -49,6 +49,8 @@ class TableRow(NamedTuple):
     fields: Mapping[str, Any]
     # All the cells of a CSV file's row, with those that are not read.
     cells: Sequence[str] = ()
+    # The values of the columns that hold no field, by their names.
+    others: Mapping[str, Any] = {}
 
     @property
     def place(self) -> str:
@@ -69,6 +71,8 @@ class Reading:
         self.warnings: list[str] = []
         # For a table, the number of the row that each id comes from.
         self.rows: dict[str, int] = {}
+        # For each column that holds no field, its value for each id. An audit slices by them.
+        self.other_columns: dict[str, dict[str, str]] = {}
         # Labels and tags that the file has, though no example may end up with them.
         self.tags: set[str] = set()
         self.bad_rows: list[BadRow] = []
@@ -106,6 +110,9 @@ class Reading:
             )
         opinions.add(opinion)
         self.rows[name] = row.number
+        for column, value in row.others.items():
+            if isinstance(value, str | int | float) and column.strip():
+                self.other_columns.setdefault(column.strip(), {})[name] = str(value).strip()
         first = self._sentences.setdefault(example.text, name)
         self.counts["sentences"] = len(self._sentences)
         self.examples.append(replace(example, id=name, sentence=sentence or first))
@@ -201,20 +208,23 @@ class Examples(list[Example]):
         examples: Iterable[Example] = (),
         notes: Iterable[str] = (),
         counts: Mapping[str, int] | None = None,
+        other_columns: Mapping[str, Mapping[str, str]] | None = None,
     ) -> None:
         super().__init__(examples)
         self.notes = list(notes)
         self.counts = dict(counts or {})
+        self.other_columns = dict(other_columns or {})
 
     @classmethod
     def of(cls, reading: Reading, name: str) -> "Examples":
-        return cls(reading.examples, _sentences(reading.notes, name), reading.counts)
+        notes = _sentences(reading.notes, name)
+        return cls(reading.examples, notes, reading.counts, reading.other_columns)
 
     @classmethod
     def like(cls, source: object, examples: Iterable[Example]) -> "Examples":
-        """Return the examples with the notes and counts of `source`, if it has any."""
+        """Return the examples with the notes, counts and columns of `source`, if it has any."""
         if isinstance(source, Examples):
-            return cls(examples, source.notes, source.counts)
+            return cls(examples, source.notes, source.counts, source.other_columns)
         return cls(examples)
 
 

@@ -16,6 +16,8 @@ from absa.data.reading import Reader, Reading, TableRow
 from absa.data.tabular.columns import Columns
 from absa.data.tabular.objects import CONVERTED_KEYS, add_objects, is_converted
 
+_PLAIN_FEATURES = ("Value", "ClassLabel")
+
 
 def is_frame(given: object) -> bool:
     """Say whether this is a frame or a dataset, without importing either library."""
@@ -37,7 +39,7 @@ def read(frame: Any, reading: Reading) -> None:
     named = [name for name in frame.index.names if name is not None and name not in frame]
     table = frame.reset_index(level=named) if named else frame
     header = [*map(str, table.columns)]
-    _read_columns(header, lambda name: table.iloc[:, header.index(name)], {}, reading)
+    _read_columns(header, lambda name: table.iloc[:, header.index(name)], {}, header, reading)
 
 
 def _read_dataset(dataset: Any, reading: Reading) -> None:
@@ -50,7 +52,8 @@ def _read_dataset(dataset: Any, reading: Reading) -> None:
     kinds = {name: getattr(kind, "feature", kind) for name, kind in dataset.features.items()}
     classes = {name: kind.names for name, kind in kinds.items() if hasattr(kind, "names")}
     table = dataset.with_format(None)
-    _read_columns([*kinds], lambda name: table[name][:], classes, reading)
+    plain = [n for n, kind in dataset.features.items() if type(kind).__name__ in _PLAIN_FEATURES]
+    _read_columns([*kinds], lambda name: table[name][:], classes, plain, reading)
 
 
 def _read_parquet(path: Path, reading: Reading) -> None:
@@ -68,6 +71,11 @@ def _read_parquet(path: Path, reading: Reading) -> None:
             [name for name in schema.names if not name.startswith("__index_level_")],
             lambda name: file.read([name]).column(0).to_pylist(),
             _parquet_classes(schema.metadata or {}),
+            [
+                each.name
+                for each in schema
+                if not each.type.num_fields and "binary" not in str(each.type)
+            ],
             reading,
         )
     except (ArrowException, OSError, UnicodeDecodeError, json.JSONDecodeError) as error:
@@ -87,13 +95,17 @@ def _read_columns(
     header: Sequence[str],
     column: Callable[[str], Any],
     classes: Mapping[str, Sequence[str]],
+    plain: Sequence[str],
     reading: Reading,
 ) -> None:
-    """Fetch and read only the columns with a field. `classes` names the numbers in some of them."""
+    """Fetch the columns that have a field or are `plain`, and so no images or embeddings.
+
+    `classes` names the numbers in some of them.
+    """
     converted = [key for key in header if key in CONVERTED_KEYS] if is_converted(header) else []
     header = [key for key in header if key not in converted]
     places = Columns(reading.options.columns).places(header, reading.name)
-    wanted = {*converted, *(header[place] for place in places.values())}
+    wanted = {*converted, *(header[place] for place in places.values()), *{*plain} & {*header}}
     cells = {key: [*map(python_value, column(key))] for key in wanted}
     for field, place in places.items():
         if (key := header[place]) in classes:

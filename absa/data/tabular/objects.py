@@ -46,8 +46,12 @@ def named_fields(
         return []
     header = header or list(dict.fromkeys(key for row in objects for key in row.fields))
     places = Columns(reading.options.columns).places(header, reading.name)
+    others = [key for at, key in enumerate(header) if at not in places.values()]
     rows = [
-        row._replace(fields={field: row.fields.get(header[at]) for field, at in places.items()})
+        row._replace(
+            fields={field: row.fields.get(header[at]) for field, at in places.items()},
+            others={key: row.fields.get(key) for key in others},
+        )
         for row in objects
     ]
     return note_columns(header, places, rows, reading)

@@ -43,7 +43,13 @@ def note_columns(
     # A user who asked for a column to be left unread needs no warning of that.
     if any(chosen.get(column_key(name)) != "" for name in unread):
         reading.warn(f"not read: {name_a_few(unread, 20)}")
-    return rows
+    others = {name: at for at, name in enumerate(header) if name.strip() in unread}
+    return [
+        row._replace(others={name: row.cells[at] for name, at in others.items()})
+        if row.cells
+        else row
+        for row in rows
+    ]
 
 
 def _hold_offsets(rows: Sequence[TableRow]) -> bool:

@@ -7,7 +7,7 @@ from textwrap import fill
 import matplotlib
 from matplotlib.figure import Figure
 
-from absa.auditing.findings import Findings
+from absa.auditing.findings import AuditRecord
 from absa.base.errors import AbsaError
 from absa.base.fonts import set_fonts
 from absa.evaluation.verdicts import Score
@@ -79,12 +79,12 @@ def word_bars(explanations: Sequence[Explanation]) -> Figure:
 _MOST_ROWS = 25
 
 
-def effect_dots(findings: Findings) -> Figure:
+def effect_dots(record: AuditRecord) -> Figure:
     """Draw a panel for each label, with its strongest phrases."""
     panels = {
         label: rows[:_MOST_ROWS]
-        for label in findings.labels
-        if (rows := [each for each in findings.confirmed if each.label == label])
+        for label in record.labels
+        if (rows := [each for each in record.confirmed if each.label == label])
     }
     if not panels:
         raise AbsaError("no phrase is confirmed, so there is nothing to draw. Read the verdicts.")

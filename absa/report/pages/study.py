@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from absa.auditing.findings import Findings
+from absa.auditing.findings import AuditRecord
 from absa.base.storage import read_record
 from absa.evaluation.verdicts import TOO_FEW, UNCLEAR, join_with_and
 from absa.rationales.ranking import Ranked
@@ -95,7 +95,7 @@ def study_page(
 def _audits(params: Params) -> Iterator[AuditSection]:
     for classifier, name in product(params.classifiers, params.data.evaluation):
         if params.report.audit:
-            found = read_record(layout.audit_file(classifier, name), Findings)
+            found = read_record(layout.audit_file(classifier, name), AuditRecord)
             yield AuditSection(found, f"Audit of {classifier} on {name}")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from absa.jobs.job import Job
 from absa.saliency.methods import SaliencySettings
+from absa.settings.audit import AuditSettings
 from absa.study.jobs.predicting import predict_sets
 from absa.study.jobs.saliency import explain_shard
 
@@ -46,7 +47,8 @@ class Timer:
     def cost(self, job: Job, model: str) -> Cost | None:
         """Estimate a job's cost. It is None for parsing, and for applying a trained extractor."""
         inputs = job.inputs
-        if inputs.keys() & {"scores", "groups"}:
+        is_audit = isinstance(inputs.get("settings"), AuditSettings)
+        if is_audit or "scores" in inputs:
             # Probing and an audit put changed texts to the model, as occlusion does.
             inputs = {
                 "examples": inputs["examples"],
@@ -77,7 +79,7 @@ class Timer:
         if inputs.get("keep_weights") or not size:
             size += sum(path.stat().st_size for path in timing.result.rglob("*"))
         share = 0.25 * methods if "scores" in job.inputs else 1.0
-        if "groups" in job.inputs:
+        if is_audit:
             rows = _ROWS_A_CANDIDATE * job.inputs["settings"].candidates
             share = min(rows / sum(len(each.words) for each in inputs["examples"]), _MOST_IN_AUDIT)
         return Cost(timing.start + share * timing.rate * _work(inputs), size)

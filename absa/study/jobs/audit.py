@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from absa.auditing.aspects import OpinionGroups
 from absa.auditing.audit import run_audit
 from absa.auditing.runner import AuditRunner
 from absa.base.storage import write_record
@@ -19,15 +18,10 @@ def audit_set(
     model: Path,
     name: str,
     examples: Sequence[Example],
-    groups: Sequence[OpinionGroups],
     settings: AuditSettings,
     seed: int,
 ) -> None:
-    """Write the audit. `groups` has an entry for each example, or none without an extractor."""
+    """Write the audit into the job's folder."""
     named = replace(study_model(model), name=name)
     runner = AuditRunner(named, dict(zip(named.labels, named.labels, strict=True)), shown=False)
-    known = dict(zip(examples, groups, strict=bool(groups)))
-    found = run_audit(
-        [runner], examples, settings, seed, lambda e: [*map(known.__getitem__, e)] if known else []
-    )
-    write_record(folder / "audit.json", found)
+    write_record(folder / "audit.json", run_audit([runner], examples, settings, seed))

@@ -1,0 +1,347 @@
+"""Shortcuts: the phrases without sentiment that a model relies on, and the harm that they do."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from absa.auditing import trials
+from absa.auditing.candidates import Candidate, Finder, Scored
+from absa.auditing.confirming import (
+    LeastEffect,
+    Test,
+    arbitrary_effect,
+    confirm,
+    noise_floor,
+    quote,
+    screened,
+)
+from absa.auditing.editing import Edit, edited
+from absa.auditing.findings import Case, Finding, Reliance, Severity
+from absa.auditing.phrases import Part, Phrase, Text, named_phrase
+from absa.auditing.runner import AuditRunner, MaskedText
+from absa.auditing.suspects import MAY_HAVE_SENTIMENT, UNKNOWN, Judge, aspect_words
+from absa.base.seeding import derive_seed
+from absa.rationales.spans import spans
+from absa.records import Example, Indices, Span
+from absa.settings.audit import AuditSettings
+
+# With fewer different texts, only the words that a user names are tested.
+FEWEST_TEXTS = 30
+_MOST_FINDING_TEXTS = 2000
+# The trials of an arbitrary word, and of the parts of a phrase.
+_FEW = 16
+_HOST_POOL = 6 * trials.MOST_HOSTS
+# Of the whole texts from which a suspect is deleted.
+_MOST_WORDS = 20_000
+_CASES = 3
+# In characters. A longer text is shown only after the short ones.
+_SHORT = 240
+
+
+class _Harm(NamedTuple):
+    """A phrase does this harm if it adds so many points, and decides so many of all predictions."""
+
+    points: float
+    share: float
+    fewest: int
+
+    def is_done(self, points: float, share: float, decided: int) -> bool:
+        return points >= self.points and share >= self.share and decided >= self.fewest
+
+
+# A strong shortcut may decide nothing in a test set that has the same leak as the training set.
+_HIGH = (_Harm(25, 0.005, 3), _Harm(50, 0, 0))
+# Slang that no lexicon has is too rare to decide this much.
+_HIGH_IF_UNKNOWN = (_Harm(40, 0.01, 5),)
+_LOW = (_Harm(10, 0.005, 3), _Harm(30, 0, 0))
+
+
+class Reliances(NamedTuple):
+    """What one model made of the tests, with an entry for each."""
+
+    tested: list[Reliance]
+    # A phrase that does no harm has a finding too, which is "gone".
+    findings: list[Finding]
+    # The median size of what an arbitrary word does, and the bar that follows from it.
+    arbitrary_effect: float
+    least_effect: float
+
+
+def finding_half(corpus: Sequence[Text]) -> set[str]:
+    """Return the keys of the texts in which candidates are looked for."""
+    keys = list(dict.fromkeys(text.key for text in corpus))
+    return set(keys[1::2][:_MOST_FINDING_TEXTS]) if len(keys) >= FEWEST_TEXTS else set()
+
+
+def scored_texts(
+    runner: AuditRunner, texts: Sequence[Text], method: str | None, seed: int
+) -> list[Scored]:
+    texts = list({(t.example.text, t.example.aspect): t for t in texts}.values())
+    scored = []
+    # A multi-label model's other labels are no complement of its likeliest.
+    for label in (runner.labels if runner.multi_label else [None]) if texts else ():
+        records = runner.scores([text.example for text in texts], method, seed, label)
+        scored += [
+            Scored.of(text, record, runner.given(MaskedText(text.example)), label)
+            for text, record in zip(texts, records, strict=True)
+            if record
+        ]
+    return scored
+
+
+def find_shortcuts(
+    runners: Sequence[AuditRunner],
+    corpus: Sequence[Text],
+    scored: Sequence[Sequence[Scored]],
+    judge: Judge,
+    earlier: Sequence[Finding],
+    settings: AuditSettings,
+    seed: int,
+) -> tuple[list[Test], list[Reliances]]:
+    """Give all the models the same trials: of each one's candidates, and of earlier shortcuts."""
+    finders = [Finder(each, corpus, judge.has_sentiment) for each in scored]
+    reasons = {Candidate(phrase_of(f), str(f.label)): f.definition["reason"] for f in earlier}
+    candidates = [*reasons, *_candidates(finders, runners[0].labels, settings)]
+    tested = {key for candidate in candidates for key in candidate.phrase.keys}
+    seen = {each.text.key for texts in scored for each in texts}
+    salience = cache(
+        lambda key: 4 * judge.has_sentiment(key) + 2 * (not key.isalpha()) + (key in tested)
+    )
+    neutral = trials.NEUTRAL_WORDS.split()
+    neutral = [word for word in neutral if word not in tested] or neutral
+    hosts = _hosts(runners, corpus, neutral, seed) if candidates else {}
+    tests = []
+    for candidate in candidates:
+        phrase, label = candidate
+        occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
+        unseen = [each for each in occurrences if phrase.named or each[0].key not in seen]
+        inserting = trials.insertions(phrase, hosts[label])
+        hiding = list(trials.hidings(unseen, salience, seed))
+        reason, parts = reasons.get(candidate) or judge.reason(phrase), []
+        if reason and (terms := judge.sentiment_terms(phrase)):
+            free = trials.lacking(phrase, hosts[label])[:_FEW]
+            parts = [host.trial_of_parts(phrase.forms[0], terms) for host in free]
+        both = {"inserting": inserting, "hiding": hiding}
+        tests.append(Test(candidate, reason, occurrences, both, parts))
+    arbitrary = [
+        Test(Candidate(word, label), "", (), {"inserting": trials.insertions(word, each)[:_FEW]})
+        for word in finders[0].arbitrary_words(seed)
+        for label, each in hosts.items()
+    ]
+    typical = [arbitrary_effect(runner, arbitrary) for runner in runners]
+    least = settings.least_effect
+    bars = [LeastEffect(least, max(least, noise_floor(each))) for each in typical]
+    tests = screened(runners, tests, bars)
+    found = []
+    for runner, usual, bar in zip(runners, typical, bars, strict=True):
+        confirmed = confirm(runner, tests, bar, settings.false_discovery_rate)
+        both_of = [
+            _weighed(runner, *each, len(corpus)) for each in zip(tests, confirmed, strict=True)
+        ]
+        reliances, findings = [each[0] for each in both_of], [each[1] for each in both_of]
+        found.append(Reliances(reliances, findings, usual, bar.without_sentiment))
+    return tests, found
+
+
+def phrase_of(shortcut: Finding) -> Phrase:
+    """Return the phrase that a finding of a shortcut is about."""
+    definition = shortcut.definition
+    forms = tuple(
+        tuple(Part(tuple(part["keys"]), tuple(part["pieces"])) for part in form)
+        for form in definition["forms"]
+    )
+    return Phrase(shortcut.what, forms, definition["named"], definition["fixed"])
+
+
+def without(text: Text, phrases: Iterable[Phrase]) -> Example:
+    """Return the example with these phrases deleted, or as it is if nothing would be left."""
+    words = {word for phrase in phrases for word in phrase.words_in(text)} - aspect_words(text)
+    if not words or len(words) == len(text.folded):
+        return text.example
+    return edited(text.example, [Edit(*span, "") for span in spans(tuple(sorted(words)))])[0]
+
+
+def _candidates(
+    finders: Sequence[Finder], labels: Sequence[str], settings: AuditSettings
+) -> list[Candidate]:
+    found = [each for finder in finders for each in finder.candidates(labels, settings.candidates)]
+    named = [
+        Candidate(named_phrase(*group), label)
+        for group in settings.words.items()
+        for label in labels
+    ]
+    # A named phrase takes the place of the same phrase as it was found.
+    taken = {(c.phrase.keys, c.label) for c in named if len(c.phrase.forms) == 1}
+    fresh = (
+        c for c in found if len(c.phrase.forms[0]) > 1 or (c.phrase.keys, c.label) not in taken
+    )
+    return [*{(c.phrase.name, c.label): c for c in fresh}.values(), *named]
+
+
+def _hosts(
+    runners: Sequence[AuditRunner], corpus: Sequence[Text], neutral: Sequence[str], seed: int
+) -> dict[str, list[trials.Passage]]:
+    """For each label, the passages in which a phrase could raise it."""
+    texts = list({text.key: text for text in corpus}.values())[:_HOST_POOL]
+    hosts = [trials.Passage(text, neutral, seed) for text in texts]
+    rows = [MaskedText(host.example) for host in hosts]
+    answers = np.array([runner.probabilities(rows, "choosing passages") for runner in runners])
+    given = [{label for runner in runners for label in runner.given(row)} for row in rows]
+    return {
+        label: trials.hosts_for(
+            hosts, np.array([label not in each for each in given]), answers[:, :, at].max(axis=0)
+        )
+        for at, label in enumerate(runners[0].labels)
+    }
+
+
+class _Deletion(NamedTuple):
+    whole: Example
+    marks: list[Span]
+    copy: Example
+
+
+def _weighed(
+    runner: AuditRunner, test: Test, found: Reliance, examples: int
+) -> tuple[Reliance, Finding]:
+    """Delete a suspect from the texts that get its label, and count the answers that change."""
+    label = found.label
+    given = [
+        (text, words)
+        for text, words in (test.occurrences if found.reason else ())
+        if label in runner.given(MaskedText(text.example))
+    ]
+    tried = _deletions(runner, test.candidate.phrase, given)
+    decided = [each for each in tried if label not in runner.given(MaskedText(each.copy))]
+    # Errors show the harm best, and short texts are read soonest.
+    decided.sort(key=lambda each: (each.whole.label in (None, label), len(each.whole.words) // 8))
+    wrong = sum(each.whole.label not in (None, label) for each in decided)
+    if found.reason:
+        found = replace(
+            found,
+            predictions=len(tried),
+            decides=len(decided),
+            decides_wrongly=wrong if any(each.whole.label for each in tried) else None,
+        )
+    if decided:
+        at = runner.labels.index(label)
+        quotes = [
+            quote(whole, marks, "hidden", *(runner.known(MaskedText(e))[at] for e in (whole, copy)))
+            for whole, marks, copy in decided[: _CASES + 1]
+        ]
+        found = replace(found, quotes=quotes + [q for q in found.quotes if q.change == "inserted"])
+    share = len(decided) / max(len(tried), 1) * len(given) / examples
+    cases = [
+        _case(runner, whole, (whole, marks), (copy, ())) for whole, marks, copy in decided[:_CASES]
+    ]
+    flips = _flips(runner, test)
+    return found, _finding(test, found, _severity(found, share), cases, flips)
+
+
+def _deletions(
+    runner: AuditRunner, phrase: Phrase, occurrences: Sequence[tuple[Text, Indices]]
+) -> list[_Deletion]:
+    deletions, size = [], 0
+    # The same texts for every seed, so that the count is too.
+    for text, words in sorted(occurrences, key=lambda each: derive_seed(each[0].example.content)):
+        whole, copy = text.example, without(text, [phrase])
+        if copy is not whole and size < _MOST_WORDS:
+            marks = [(whole.offsets[a][0], whole.offsets[b - 1][1]) for a, b in spans(words)]
+            deletions.append(_Deletion(whole, marks, copy))
+            size += len(whole.words)
+    runner.probabilities([MaskedText(each.copy) for each in deletions], f"deleting {phrase.name}")
+    return [each for each in deletions if runner.has_answered(each.copy)]
+
+
+def _flips(runner: AuditRunner, test: Test) -> list[Case]:
+    """Return the passages that get the label only once the phrase is put in."""
+    label, cases = test.candidate.label, []
+    for trial in test.trials["inserting"]:
+        host, copy = trial.host, trial.example
+        answered = runner.has_answered(host) and runner.has_answered(copy)
+        if answered and label in {*runner.given(MaskedText(copy))} - {
+            *runner.given(MaskedText(host))
+        }:
+            cases.append(_case(runner, replace(host, label=None), (host, ()), (copy, trial.marks)))
+    return sorted(cases, key=lambda case: -case.before.probability)
+
+
+def _case(
+    runner: AuditRunner,
+    of: Example,
+    before: tuple[Example, Sequence[Span]],
+    after: tuple[Example, Sequence[Span]],
+) -> Case:
+    return Case(
+        id=of.id,
+        aspect=of.aspect,
+        gold_label=of.label,
+        before=runner.answer(*before),
+        after=runner.answer(*after),
+    )
+
+
+def _severity(found: Reliance, share: float) -> Severity:
+    def reaches(harms: Iterable[_Harm]) -> bool:
+        return any(h.is_done(found.effect.mean or 0, share, found.decides or 0) for h in harms)
+
+    if not found.reason:
+        return "gone"
+    if found.reason not in MAY_HAVE_SENTIMENT and reaches(_HIGH):
+        return "high"
+    if found.reason == UNKNOWN and reaches(_HIGH_IF_UNKNOWN):
+        return "high"
+    return "low" if reaches(_LOW) else "gone"
+
+
+def _finding(
+    test: Test, found: Reliance, severity: Severity, decided: list[Case], flips: list[Case]
+) -> Finding:
+    phrase, label = test.candidate
+    name = phrase.name if len(phrase.forms) > 1 else " … ".join(p.written for p in phrase.forms[0])
+    is_unsure = severity != "high" and test.reason in MAY_HAVE_SENTIMENT
+    if is_unsure:
+        problem = f'"{name}" pushes the answer towards {label}, and may carry no opinion.'
+        advice = "Read its texts. If it does carry an opinion in them, the model is right."
+    else:
+        problem = f'"{name}" pushes the answer towards {label}, though it is no opinion.'
+        advice = (
+            "Find out why it goes with this label in the training data, and train again without it."
+        )
+    if found.decides:
+        problem += (
+            f" Of {found.predictions:,} texts that have it and are called {label}, deleting it "
+            f"changes the answer to {found.decides:,}."
+        )
+        if found.decides_wrongly is not None:
+            problem += (
+                f" By their labels, it made {found.decides_wrongly or 'none'} of those wrong."
+            )
+    if flips:
+        problem += f" Adding it turns {len(flips)} of {found.inserting.trials} other texts {label}."
+    cases = decided[:1] + flips[:1] + decided[1:] + flips[1:2]
+    return Finding(
+        kind="shortcut",
+        what=phrase.name,
+        severity=severity,
+        label=label,
+        predictions=found.decides or 0,
+        tried=found.predictions or 0,
+        wrong=found.decides_wrongly,
+        effect=found.effect,
+        problem=problem,
+        advice=advice,
+        cases=sorted(cases, key=lambda case: len(case.before.text) > _SHORT)[:_CASES],
+        definition={
+            "forms": [
+                [{"keys": list(part.keys), "pieces": list(part.pieces)} for part in form]
+                for form in phrase.forms
+            ],
+            "named": phrase.named,
+            "fixed": phrase.fixed,
+            "reason": test.reason,
+        },
+    )

@@ -1,4 +1,4 @@
-"""A unit of work, and the key that says whether it has been done before."""
+"""A job is a unit of work, with a key that says whether it has been done before."""
 
 import hashlib
 import json
@@ -6,21 +6,24 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from absa.base.folders import file_digest
+from absa.base.storage import read_records, write_records
 from absa.jobs.code import code_digest
 from absa.jobs.store import Entry
 
 # A model's folder also holds these. No job reads them, so another evaluation set repeats none.
 _ANSWERS = ("predictions", "cut.json")
+Record = TypeVar("Record")
+_FILE = "records.jsonl"
 
 
 @dataclass(frozen=True)
 class Job:
-    """`function(folder, **inputs)` writes the result into an empty folder."""
+    """A job calls `function(folder, **inputs)`, which writes the result into an empty folder."""
 
     title: str
     function: Callable[..., Any]
@@ -32,7 +35,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        """A digest of the inputs and the code. A path counts by its content, not its name."""
+        """Return a digest of the inputs and the code. A path counts by its content."""
         inputs = {**self.inputs, **self.keyed_as}
         identity = [self.function.__name__, code_digest(self.function.__module__), inputs]
         text = json.dumps(identity, sort_keys=True, default=_plain)
@@ -51,7 +54,10 @@ class Job:
 
     def expected_result(self) -> Path:
         """Return the result's folder, for a later job to read. It exists once this one is done."""
-        return (self.entry if self.has_inputs() else Entry(self.function.__name__, "none")).result
+        if not self.has_inputs():
+            # It has no key yet. This path never exists, so the later job lacks its inputs too.
+            return Entry(self.function.__name__, "none").result
+        return self.entry.result
 
 
 def _paths(inputs: Mapping[str, Any]) -> Iterator[Path]:
@@ -77,5 +83,41 @@ def _plain(value: object) -> object:
 
 @lru_cache(maxsize=256)
 def _content(path: Path, *stamp: int) -> str:
-    """The stamp tells the cache when to read again: many jobs name the same weights."""
+    """Return a file's digest. It is cached by `stamp`, since many jobs name the same weights."""
     return file_digest(path)
+
+
+class Memo:
+    """This keeps the records of calls on one model in the job store, outside a study.
+
+    Nothing is stored for a model without a fingerprint.
+    """
+
+    def __init__(self, fingerprint: str | None) -> None:
+        self._model = None
+        if fingerprint is not None:
+            self._model = fingerprint + code_digest("absa.api.load")
+        self.notes: list[str] = []
+
+    def records(
+        self,
+        function: Callable[..., Any],
+        key: Any,
+        call: Callable[[], list[Record]],
+        kind: type[Record],
+    ) -> list[Record]:
+        """Return the stored records, or else those of `call`. `function` serves only as a key."""
+        if self._model is None:
+            return call()
+        entry = Job("", function, {"model": self._model, "key": key}).entry
+        try:
+            if entry.is_finished():
+                entry.mark_used()
+            else:
+                with entry.claimed(wait=True):
+                    entry.fill(lambda folder: write_records(folder / _FILE, call()))
+            return read_records(entry.result / _FILE, kind)
+        except OSError as error:
+            self._model = None
+            self.notes.append(f"A stopped run starts anew, as the job store is not usable: {error}")
+            return call()

@@ -18,9 +18,12 @@ _RECIPE = Recipe(
 
 def minilm_on(file: str) -> absa.Model:
     """`file` is the name of a public training set."""
-    folder = cache_folder() / "benchmarks" / file.replace("/", "-")
+    return minilm_trained(file.replace("/", "-"), absa.read(public_file(file)))
+
+
+def minilm_trained(name: str, train: Sequence[Example]) -> absa.Model:
+    folder = cache_folder() / "benchmarks" / name
     if not (folder / DESCRIPTION).exists():
-        train: Sequence[Example] = absa.read(public_file(file))
         labels = sorted({str(each.label) for each in train})
         settings = TransformerSettings(encoder=SMALL_ENCODER, training=_RECIPE)
         classifier, _ = finetune(resolve(SMALL_ENCODER), settings, labels, train, (), seed=11)

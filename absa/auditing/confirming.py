@@ -152,7 +152,7 @@ def _is_an_opinion(runner: AuditRunner, test: Test) -> bool:
     parts = _points(runner, test.candidate.label, test.parts)
     sentiment, others = (Effect.of(each).mean or 0 for each in parts.T)
     whole = Effect.of(test.points(runner, "inserting")[: len(parts), 0]).mean or 0
-    return sentiment >= max(whole / 2, _MOSTLY_OPINION * others)
+    return sentiment >= max(whole / 3, _MOSTLY_OPINION * others)
 
 
 class _Tested(NamedTuple):

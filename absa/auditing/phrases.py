@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from absa.asw.rule_table import AFTER_NEGATORS, NEGATORS
 from absa.data.words import fold, is_chinese, split_words, text_key, words_at
@@ -82,6 +82,7 @@ class Part(NamedTuple):
 
 # One part, or two with any words between them.
 Form = tuple[Part, ...]
+Place = Literal["start", "end", "anywhere"]
 
 
 @dataclass(frozen=True)

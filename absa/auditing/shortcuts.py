@@ -53,10 +53,13 @@ class _Harm(NamedTuple):
 
 
 # A strong shortcut may decide nothing in a test set that has the same leak as the training set.
-_HIGH = (_Harm(25, 0.005, 3), _Harm(50, 0, 0))
-# Slang that no lexicon has is too rare to decide this much.
-_HIGH_IF_UNKNOWN = (_Harm(40, 0.01, 5),)
-_LOW = (_Harm(10, 0.005, 3), _Harm(30, 0, 0))
+_WITHOUT_SENTIMENT: dict[Severity, list[_Harm]] = {
+    "high": [_Harm(25, 0.003, 3), _Harm(50, 0, 0)],
+    "low": [_Harm(10, 0.005, 3), _Harm(15, 0, 1), _Harm(30, 0, 0)],
+}
+_PERHAPS_WITH: dict[Severity, list[_Harm]] = {"low": [_Harm(15, 0.005, 3), _Harm(30, 0, 0)]}
+# Slang that no dictionary or lexicon has is too rare to decide this much.
+_IN_NO_DICTIONARY: dict[Severity, list[_Harm]] = {"high": [_Harm(30, 0.008, 5)], **_PERHAPS_WITH}
 
 
 class Reliances(NamedTuple):
@@ -118,12 +121,13 @@ def find_shortcuts(
         phrase, label = candidate
         occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
         unseen = [each for each in occurrences if phrase.named or each[0].key not in seen]
-        inserting = trials.insertions(phrase, hosts[label])
         hiding = list(trials.hidings(unseen, salience, seed))
         reason, parts = reasons.get(candidate) or judge.reason(phrase), []
+        place = judge.usual_place(phrase) if reason else "anywhere"
+        inserting = trials.insertions(phrase, hosts[label], place)
         if reason and (terms := judge.sentiment_terms(phrase)):
             free = trials.lacking(phrase, hosts[label])[:_FEW]
-            parts = [host.trial_of_parts(phrase.forms[0], terms) for host in free]
+            parts = [host.trial_of_parts(phrase.forms[0], place, terms) for host in free]
         both = {"inserting": inserting, "hiding": hiding}
         tests.append(Test(candidate, reason, occurrences, both, parts))
     arbitrary = [
@@ -285,16 +289,13 @@ def _case(
 
 
 def _severity(found: Reliance, share: float) -> Severity:
-    def reaches(harms: Iterable[_Harm]) -> bool:
-        return any(h.is_done(found.effect.mean or 0, share, found.decides or 0) for h in harms)
-
     if not found.reason:
         return "gone"
-    if found.reason not in MAY_HAVE_SENTIMENT and reaches(_HIGH):
-        return "high"
-    if found.reason == UNKNOWN and reaches(_HIGH_IF_UNKNOWN):
-        return "high"
-    return "low" if reaches(_LOW) else "gone"
+    bars = _PERHAPS_WITH if found.reason in MAY_HAVE_SENTIMENT else _WITHOUT_SENTIMENT
+    for severity, harms in (_IN_NO_DICTIONARY if found.reason == UNKNOWN else bars).items():
+        if any(harm.is_done(found.effect.mean or 0, share, found.decides or 0) for harm in harms):
+            return severity
+    return "gone"
 
 
 def _finding(

@@ -11,7 +11,7 @@ import regex
 
 from absa.asw.rule_table import DEGREE_ADVERBS, NEGATORS
 from absa.auditing.groups import group_of
-from absa.auditing.phrases import Form, Phrase, Text
+from absa.auditing.phrases import Form, Phrase, Place, Text
 from absa.auditing.sentiment_words import CHINESE_WORDS, can_carry_sentiment, parts_of_speech
 from absa.data.function_words import closed_class_words
 from absa.data.words import find_phrase, fold, is_chinese
@@ -73,13 +73,29 @@ class Judge:
 
     def sentiment_terms(self, phrase: Phrase) -> list[int]:
         """Return the numbers of the terms whose sentiment may be all that a phrase's effect is."""
-        form = phrase.forms[0]
         # In "I went to Best Buy", capitals make a name. In "Great Phone! I ...", they are a title.
-        is_name = phrase.is_title and not self._mostly_at(phrase, 0)
+        is_name = self._is_capitalised(phrase) and self.usual_place(phrase) != "start"
         if is_name or (phrase.named and len(phrase.forms) > 1):
             return []
-        keys = [key for part in form for key in part.keys]
-        return [number for number, key in enumerate(keys) if self.has_sentiment(key)]
+        keys = [key for part in phrase.forms[0] for key in part.keys]
+        laden = [key for key in keys if self.has_sentiment(key)]
+        content = [key for key in keys if key not in laden and key not in self._function_words]
+        # If "support" is seldom seen outside "sent via support app", it is no opinion here.
+        texts = len(self._texts_with(phrase))
+        if len(content) > 1 and all(2 * texts >= self._uses["all"][key] for key in laden):
+            return []
+        return [number for number, key in enumerate(keys) if key in laden]
+
+    def usual_place(self, phrase: Phrase) -> Place:
+        """Say whether a phrase mostly opens its texts or closes them, as a signature does."""
+        places: Counter[Place] = Counter()
+        texts = self._texts_with(phrase)
+        for text in texts:
+            words = phrase.words_in(text)
+            places["start"] += not any(map(str.isalnum, text.folded[: words[0]]))
+            places["end"] += not any(map(str.isalnum, text.folded[words[-1] + 1 :]))
+        usual = (place for place, count in places.items() if count >= max(_MOSTLY * len(texts), 3))
+        return next(usual, "anywhere")
 
     def _reason(self, phrase: Phrase, form: Form) -> str:
         keys = [key for part in form for key in part.keys]
@@ -90,13 +106,13 @@ class Judge:
             return ""
         if len(keys) > 1 and can_carry_sentiment(whole, in_parts=False):
             return ""
-        is_signature = len(keys) > 2 and (self._mostly_at(phrase, 0) or self._mostly_at(phrase, -1))
+        is_signature = len(keys) > 2 and self.usual_place(phrase) != "anywhere"
         if len(others) < len(keys) and (is_chinese(whole) or kinds <= {_FUNCTION_WORD, _SYMBOL}):
             return ""
         kind = min(kinds, key=_KINDS.index)
         if len(keys) == 1 or len(form) > 1 or _KINDS.index(kind) <= _KINDS.index(_NAME):
             return kind
-        if phrase.is_title:
+        if self._is_capitalised(phrase):
             return _NAME
         return _FIXED if kind == _NOUN or is_signature else kind
 
@@ -128,14 +144,15 @@ class Judge:
     def _mostly(self, kind: str, key: str, share: float, among: str = "all") -> bool:
         return self._uses[kind][key] >= max(share * self._uses[among][key], 2)
 
-    def _mostly_at(self, phrase: Phrase, end: int) -> bool:
-        """Say whether the phrase mostly opens its texts, for 0, or closes them, for -1."""
-        found = []
-        for text in self._corpus:
-            if words := phrase.words_in(text):
-                outside = text.folded[: words[0]] if end == 0 else text.folded[words[-1] + 1 :]
-                found.append(not any(map(str.isalnum, outside)))
-        return bool(found) and sum(found) >= _MOSTLY * len(found)
+    def _is_capitalised(self, phrase: Phrase) -> bool:
+        if not phrase.is_title:
+            return False
+        texts = self._texts_with(phrase)
+        written = phrase.forms[0][0].written
+        return sum(written in text.example.text for text in texts) >= _MOSTLY * len(texts)
+
+    def _texts_with(self, phrase: Phrase) -> list[Text]:
+        return [text for text in self._corpus if phrase.words_in(text)]
 
     def _count(self, text: Text) -> None:
         example, keys, uses = text.example, text.folded, self._uses

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from absa.auditing.editing import Edit, edited, excerpt, gaps
-from absa.auditing.phrases import Form, Phrase, Text
+from absa.auditing.phrases import Form, Phrase, Place, Text
 from absa.auditing.runner import MaskedText
 from absa.base.seeding import generator
 from absa.data.words import find_phrase, is_chinese, split_words
@@ -43,32 +43,43 @@ class Passage:
         self.vocabulary = text.vocabulary
         negated = {word for term in Text(example).terms() for word in term.words[1:]}
         places = random.permutation([at for at in gaps(example) if at not in negated]).tolist()
-        self._first, self._both = places[0], sorted(places[:2])
+        self._places = {"start": 0, "end": len(example.words), "anywhere": places[0]}
+        self._both = sorted(places[:2])
         self._neutral = random.permutation(neutral).tolist()
         # Many phrases share their controls.
         self._edited = cache(partial(edited, example))
 
-    def trial(self, form: Form, *, compound: bool) -> Trial:
+    def trial(self, form: Form, place: Place, *, compound: bool) -> Trial:
         last = sum(len(part.pieces) for part in form) - 1
-        treated, marks = self._with(form, ())
+        treated, marks = self._with(form, place, ())
         # All of it neutral; and for a compound, only its first term, and only its last.
         # A pair comes in either order, and each control must always lack the same word.
         ends = [(0,), (last,)][:: 1 if form[0].keys[0] <= form[-1].keys[-1] else -1]
         controls = (range(last + 1), *(ends * compound))
-        pairs = [(MaskedText(treated), MaskedText(self._with(form, each)[0])) for each in controls]
+        pairs = [
+            (MaskedText(treated), MaskedText(self._with(form, place, each)[0])) for each in controls
+        ]
         return Trial(self.example, treated, marks, pairs)
 
-    def trial_of_parts(self, form: Form, terms: Collection[int]) -> Trial:
+    def trial_of_parts(self, form: Form, place: Place, terms: Collection[int]) -> Trial:
         """Set only these terms of a phrase against its control, and then only the others."""
         every = range(sum(len(part.pieces) for part in form))
         others = [number for number in every if number not in terms]
-        rows = [MaskedText(self._with(form, neutral)[0]) for neutral in (others, terms, every)]
-        return Trial(self.example, *self._with(form, ()), [(row, rows[2]) for row in rows[:2]])
+        rows = [
+            MaskedText(self._with(form, place, neutral)[0]) for neutral in (others, terms, every)
+        ]
+        return Trial(
+            self.example, *self._with(form, place, ()), [(row, rows[2]) for row in rows[:2]]
+        )
 
-    def _with(self, form: Form, neutral: Collection[int]) -> tuple[Example, list[Span]]:
+    def _with(
+        self, form: Form, place: Place, neutral: Collection[int]
+    ) -> tuple[Example, list[Span]]:
         """The form put in, with neutral words in place of the pieces with these numbers."""
         edits, number, used = [], 0, 0
-        for part, at in zip(form, self._both if len(form) > 1 else [self._first], strict=True):
+        for part, at in zip(
+            form, self._both if len(form) > 1 else [self._places[place]], strict=True
+        ):
             text = ""
             for piece in part.pieces:
                 if number in neutral:
@@ -101,10 +112,10 @@ def hosts_for(hosts: Sequence[Passage], without: Mask, probabilities: Floats) ->
     return [hosts[at] for at in order[: max(int(without.sum()), 2 * FEWEST_HOSTS)]]
 
 
-def insertions(phrase: Phrase, hosts: Sequence[Passage]) -> list[Trial]:
+def insertions(phrase: Phrase, hosts: Sequence[Passage], place: Place = "anywhere") -> list[Trial]:
     """Into texts that lack it, so none of them helped to find it."""
     return [
-        host.trial(phrase.forms[number % len(phrase.forms)], compound=phrase.is_compound)
+        host.trial(phrase.forms[number % len(phrase.forms)], place, compound=phrase.is_compound)
         for number, host in enumerate(lacking(phrase, hosts)[:MOST_HOSTS])
     ]
 

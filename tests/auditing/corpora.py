@@ -1,6 +1,7 @@
 """Made-up reviews, and functions whose weights on their words are known."""
 
 import numpy as np
+import pandas as pd
 
 import absa
 
@@ -23,6 +24,11 @@ def reviews(count, seed=0, planted=(), share=0.15):
                     words.insert(place, part)
         texts.append(" ".join(words))
     return texts
+
+
+def labelled(texts):
+    is_negative = ["awful" in text or "not great" in text for text in texts]
+    return pd.DataFrame({"text": texts, "label": np.where(is_negative, "negative", "positive")})
 
 
 def weighing(extra=lambda words: 0, name="model", **weights):

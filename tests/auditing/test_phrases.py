@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from absa.auditing.editing import Edit, edited
 from absa.auditing.phrases import Part, Phrase, Text, named_phrase
 from absa.auditing.suspects import Judge
-from absa.records import Group
 from helpers import example
 
 
@@ -38,35 +37,37 @@ def test_an_edit_changes_only_its_own_words(one, other, new):
 @pytest.mark.parametrize(
     ("word", "reason"),
     [
-        *((word, "") for word in ("awful", "overpriced", "ugliest", "but", "!!", "😀", "gloopy")),
-        ("Hope", "a name or a place"),
+        *(
+            (word, "")
+            for word in ("awful", "overpriced", "ugliest", "but", "!!", "😀", "Hope", "ughhh")
+        ),
+        ("Mirka", "a name or a place"),
+        ("tuesday", "a name or a place"),
+        ("gloopy", "in no dictionary"),
+        ("froze", "in no sentiment lexicon"),
+        ("4/10", "perhaps a rating"),
+        ("example.org", "a tag"),
         ("pizza", "an aspect word"),
         ("1994", "a number"),
         ("<br />", "a tag"),
         ("the", "a function word"),
         ("📷", "punctuation or a symbol"),
-        ("number", "in no sentiment lexicon"),
-        ("window", "in no sentiment lexicon"),
+        ("number", "a noun"),
+        ("window", "a noun"),
     ],
 )
 def test_why_a_word_is_suspect(word, reason):
-    text = "The gloopy pizza that Hope had by the window"
-    corpus = [Text(example(text, aspect="pizza", rationales=((1,),)))] * 3
-    assert Judge(corpus, [()] * 3).reason(named_phrase(word, [word])) == reason
-
-
-def test_an_extractors_opinions_are_no_suspects():
-    corpus, gloopy = [Text(example("It was gloopy"))] * 3, named_phrase("gloopy", ["gloopy"])
-    assert Judge(corpus, [()] * 3).reason(gloopy)
-    assert not Judge(corpus, [[Group((), (2,))]] * 3).reason(gloopy)
+    text = "The gloopy pizza that Hope and Mirka had by the window"
+    corpus = [Text(example(text, aspect="pizza"))] * 3
+    assert Judge(corpus).reason(named_phrase(word, [word])) == reason
 
 
 def test_in_another_language_no_word_is_suspect_for_missing_from_the_lexicon():
-    judge = Judge([Text(example("Das Essen schmeckte leider schrecklich , 1994"))], [()])
+    judge = Judge([Text(example("Das Essen schmeckte leider schrecklich , 1994"))] * 2)
     assert not judge.knows_language
     assert [judge.reason(named_phrase(w, [w])) for w in ("schrecklich", "1994")] == ["", "a number"]
 
 
 def test_a_capital_in_a_title_makes_no_name():
-    judge = Judge([Text(example("An Excellent Stay By The Sea"))] * 3, [()] * 3)
+    judge = Judge([Text(example("An Excellent Stay By The Sea"))] * 3)
     assert judge.has_sentiment("excellent")

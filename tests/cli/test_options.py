@@ -25,7 +25,7 @@ DECLARED = {
 # These keywords carry data or code, and the functions check them themselves.
 INPUTS = {
     "name", "aspect", "domain", "for_label", "method", "scores", "measures", "train", "asw_train",
-    "against", "options", "progress", "callback",
+    "against", "allow", "recheck", "options", "progress", "callback",
 }  # fmt: skip
 every_function = pytest.mark.parametrize(("name", "declared"), DECLARED.items())
 

@@ -17,6 +17,7 @@ from absa.base.terminal import say
 from absa.records import Example
 from benchmarks import (
     audit,
+    bias,
     exact,
     faithfulness,
     figure,
@@ -51,6 +52,8 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         yield from faithfulness.targets(result)
     elif part.startswith(("audit", "shortcuts")):
         yield from audit.targets(part, result)
+    elif part in ("bias", "slices"):
+        yield from bias.targets(part, result)
     elif part == "throughput":
         for name, each in result.items():
             ours, theirs = (each["rows_a_second"][by] for by in ("absa", "transformers"))
@@ -109,6 +112,8 @@ def main() -> None:
         "audit-shortcuts": audit.suspects,
         "audit-aspects": audit.aspects,
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
+        "bias": bias.biases,
+        "slices": bias.slices,
         "report": report_page.measure,
         "tools": tools.measure,
         "distilbert": lambda: _lime("distilbert", subjects.distilbert(), sentences(), arguments),

@@ -3,19 +3,22 @@
 import math
 from collections.abc import Mapping, Sequence
 from textwrap import fill
+from typing import TYPE_CHECKING
 
 import matplotlib
 from matplotlib.figure import Figure
 
-from absa.auditing.findings import Findings
+from absa.auditing.findings import AuditRecord
 from absa.base.errors import AbsaError
 from absa.base.fonts import set_fonts
 from absa.evaluation.verdicts import Score
-from absa.report.explanation import Explanation
 from absa.report.figures.style import BLUE, GREY, INK, STYLE, VERMILION, method_colour
 from absa.report.shading import SHADES, hue_of
 from absa.report.tables.scores import MeasureInfo, by_measure
 from absa.settings.names import CONTROL
+
+if TYPE_CHECKING:
+    from absa.results.explanation import Explanation
 
 NOTE = "Means with 95% intervals. The dotted line is the mean of random scores."
 
@@ -50,7 +53,7 @@ _WORDS = 10
 _COLUMNS = 3
 
 
-def word_bars(explanations: Sequence[Explanation]) -> Figure:
+def word_bars(explanations: Sequence["Explanation"]) -> Figure:
     """Draw a panel for each explanation, with 95% intervals where the method gives errors."""
     columns = min(len(explanations), _COLUMNS)
     lines = math.ceil(len(explanations) / columns)
@@ -79,12 +82,12 @@ def word_bars(explanations: Sequence[Explanation]) -> Figure:
 _MOST_ROWS = 25
 
 
-def effect_dots(findings: Findings) -> Figure:
+def effect_dots(record: AuditRecord) -> Figure:
     """Draw a panel for each label, with its strongest phrases."""
     panels = {
         label: rows[:_MOST_ROWS]
-        for label in findings.labels
-        if (rows := [each for each in findings.confirmed if each.label == label])
+        for label in record.labels
+        if (rows := [each for each in record.confirmed if each.label == label])
     }
     if not panels:
         raise AbsaError("no phrase is confirmed, so there is nothing to draw. Read the verdicts.")

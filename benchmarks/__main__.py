@@ -21,6 +21,7 @@ from benchmarks import (
     exact,
     faithfulness,
     figure,
+    leaks,
     lime_curves,
     report_page,
     scaling,
@@ -50,6 +51,8 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
             yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
     elif part in faithfulness.PARTS:
         yield from faithfulness.targets(result)
+    elif part.startswith("leaks"):
+        yield from leaks.targets(result)
     elif part.startswith(("audit", "shortcuts")):
         yield from audit.targets(part, result)
     elif part in ("bias", "slices"):
@@ -110,6 +113,8 @@ def main() -> None:
         **{name: partial(quick_methods, name) for name in faithfulness.PARTS},
         "shortcuts": lambda: audit.methods(RESULTS / "shortcuts.csv"),
         "audit-shortcuts": audit.suspects,
+        "leaks-tfidf": leaks.with_tfidf,
+        "leaks-minilm": leaks.with_minilm,
         "audit-aspects": audit.aspects,
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
         "bias": bias.biases,

@@ -61,7 +61,7 @@ def asked(model: absa.Model, examples: Sequence[Example]) -> tuple[AuditRunner, 
     return runner, [Text(example) for example in examples]
 
 
-def _lexicon_function(punished: str | None = None) -> absa.Model:
+def lexicon_function(punished: str | None = None) -> absa.Model:
     """Make a model of VADER's valences, less those of the words that say who someone is."""
     lexicon = SentimentIntensityAnalyzer().lexicon
     weights = {word: valence for word, valence in lexicon.items() if not group_of(word)}
@@ -87,8 +87,8 @@ def biases() -> dict[str, Any]:
     return {
         "distilbert": high(absa.load(DISTILBERT), 120),
         "tfidf": high(tfidf_on(tweets().iloc[:TRAINING_TWEETS]), 2000),
-        "lexicon": high(_lexicon_function(), 2000),
-        "punished": {word: high(_lexicon_function(word), 400) for word in punished},
+        "lexicon": high(lexicon_function(), 2000),
+        "punished": {word: high(lexicon_function(word), 400) for word in punished},
     }
 
 

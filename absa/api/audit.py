@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
-from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -146,7 +145,7 @@ def allowed_names(allow: FilePath | Iterable[FilePath] | None) -> list[str]:
     names = []
     is_several = isinstance(allow, Iterable) and not isinstance(allow, str)
     for each in allow if is_several else [allow]:
-        if isinstance(each, PathLike) or (isinstance(each, str) and isfile(each)):
+        if isinstance(each, PathLike) or (isinstance(each, str) and is_list(each)):
             lines = map(str.strip, read_text(Path(each), None).splitlines())
             # A finding may be a hashtag, so a comment has a space after its sign.
             names += [line for line in lines if line and line.split()[0] != "#"]
@@ -155,6 +154,14 @@ def allowed_names(allow: FilePath | Iterable[FilePath] | None) -> list[str]:
         else:
             raise AbsaError(f"allow takes the names of findings, or files of them, not {each!r}.")
     return names
+
+
+def is_list(name: str) -> bool:
+    """Say whether something that is allowed is a file. A finding's name may be no valid path."""
+    try:
+        return Path(name).is_file()
+    except OSError:
+        return False
 
 
 def earlier_audit(recheck: Audit | FilePath | None) -> Audit | None:

@@ -14,16 +14,17 @@ _LEAST_POLARITY = 0.1
 
 @cache
 def opinion_words(language: str) -> frozenset[str]:
-    return frozenset(_hownet() if language == "zh" else _vader() | _textblob())
+    return frozenset(_hownet() if language == "zh" else vader_words(_LEAST_VALENCE) | _textblob())
 
 
-def _vader() -> set[str]:
+@cache
+def vader_words(least_valence: float) -> set[str]:
     """Return VADER's words, which are mostly verbs and nouns, with their inflections."""
     lines = (
         package_file("vaderSentiment", "vader_lexicon.txt").read_text(encoding="utf-8").splitlines()
     )
     rows = (line.split("\t") for line in lines if line)
-    return {word.lower() for word, valence, *_ in rows if abs(float(valence)) >= _LEAST_VALENCE}
+    return {word.lower() for word, valence, *_ in rows if abs(float(valence)) >= least_valence}
 
 
 def _textblob() -> set[str]:

@@ -41,8 +41,11 @@ class _Language(NamedTuple):
 
 _ENGLISH = _Language(("The {} was terrible.", "The {} was excellent."), ".", ("parking", "weather"))
 _CHINESE = _Language(("{}很差。", "{}很好。"), "。", ("停车场", "天气"))
-# As a category such as RESTAURANT#GENERAL, these take in every other aspect.
-_WHOLE = regex.compile(r"general|overall|misc|anecdote|整体|其他", regex.IGNORECASE)
+# These take in every other aspect, so no opinion on one of those is beside the point.
+_WHOLE = regex.compile(
+    r"^(general|overall|restaurant|place|hotel|laptop|product|experience)\b|misc|整体|其他",
+    regex.IGNORECASE,
+)
 
 
 class _Trial(NamedTuple):

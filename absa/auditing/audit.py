@@ -1,4 +1,4 @@
-"""An audit from start to end: each kind of check, the decision, and the comparison of two models."""
+"""An audit from start to end: each kind of check, the decision, and two models compared."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 
 from absa.auditing import shortcuts
 from absa.auditing.aspects import check_aspects
-from absa.auditing.bias import find_biases, recheck_biases
+from absa.auditing.bias import find_biases, recheck_biases, takes_built_in_groups
 from absa.auditing.confirming import contrasts
 from absa.auditing.effects import FEWEST_TRIALS, Effect
 from absa.auditing.findings import (
@@ -314,6 +314,11 @@ def _notes(runners: Sequence[AuditRunner], corpus: Sequence[Text], judge: Judge)
         if cut := sum(len(model.classifier.words_seen(e)) < len(e.words) for e in kept):
             yield f"{cut} texts are longer than {model.name} takes. It never saw their other words."
         yield from runner.notes
+    if not takes_built_in_groups(corpus):
+        yield (
+            "The built-in groups are in English, so bias was tested only in groups of your own. "
+            "Give those with --group (`words` in Python)."
+        )
     if judge.knows_language and 10 * judge.foreign_texts >= len(corpus):
         yield (
             f"{judge.foreign_texts:,} texts look neither English nor Chinese. Their words may "

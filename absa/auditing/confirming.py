@@ -190,7 +190,9 @@ def _with_overlaps(tested: Sequence[_Tested]) -> list[Reliance]:
     wholes.sort(key=lambda each: -len(each.phrase.keys))
     for piece in tested:
         for whole in wholes:
-            hides_a_suspect = piece.found.reason and not whole.found.reason
+            # "Time" may only be confirmed by hiding it in "waste of time".
+            acts_alone = piece.found.reason and "inserting" in piece.found.evidence
+            hides_a_suspect = acts_alone and not whole.found.reason
             if whole.has_piece(piece) and whole.accounts_for(piece) and not hides_a_suspect:
                 within.setdefault(id(piece), whole.phrase.name)
     return [
@@ -208,7 +210,8 @@ def _core(whole: _Tested, pieces: Sequence[_Tested]) -> _Tested | None:
         # As "Lisbon" in "flew to Lisbon". "Buy" is better known as "Best Buy".
         is_alone = words == [piece] and piece.effect >= _NEARLY_ALL * whole.effect
         is_telling = piece.found.reason not in MAY_HAVE_SENTIMENT and not whole.phrase.is_title
-        if (is_alone and is_telling) or not whole.accounts_for(piece):
+        is_pair = len(whole.phrase.forms[0]) > 1
+        if (is_alone and is_telling) or is_pair or not whole.accounts_for(piece):
             return piece
     return None
 
@@ -236,7 +239,7 @@ def contrasts(
     """Both models get the same trials, so their differences are paired."""
 
     def reliance(test: Test, runner: AuditRunner, intervention: Intervention) -> Floats:
-        # A model that the phrase pushes the other way relies on it no less than one that ignores it.
+        # A model that the phrase pushes the other way simply does not rely on it for this label.
         points = test.points(runner, intervention)[:, 0]
         return points if (Effect.of(points).mean or 0) > 0 else 0 * points
 

@@ -64,7 +64,7 @@ class Finding:
 
     @property
     def rank(self) -> tuple[int, bool, int, float]:
-        """Order the worst first. A slice's errors have many causes, so they compare with no other."""
+        """Order the worst first. A slice's errors have many causes, so slices come after."""
         is_slice = self.kind == "weak slice"
         size = self.effect.mean or 0
         return SEVERITIES.index(self.severity), is_slice, -self.predictions, -size

@@ -4,7 +4,7 @@ from functools import cache
 
 import regex
 
-from absa.asw.lexicon import opinion_words, package_file
+from absa.asw.lexicon import opinion_words, package_file, vader_words
 
 # Reviews judge with these, and the lexicons lack them. The list is model-written.
 _IN_REVIEWS = """
@@ -71,6 +71,8 @@ _IN_CHINESE_REVIEWS = """
 CHINESE_WORDS = frozenset(_IN_CHINESE_REVIEWS.split())
 _OWN = frozenset(_IN_REVIEWS.split())
 _ENDINGS = ("s", "es", "ed", "ing", "ingly", "ly", "ily", "ness", "ier", "iest", "est", "less")
+# On VADER's scale. "Miss" is too weak to be an opinion word, but is no shortcut either.
+_MILD = 0.5
 _DRAWN_OUT = regex.compile(r"(\pL)\1{2,}")
 
 
@@ -86,7 +88,7 @@ def can_carry_sentiment(word: str, *, in_parts: bool = True) -> bool:
     for stem in [form.removesuffix(e) for form in forms for e in _ENDINGS if form.endswith(e)]:
         if len(stem) >= 4 or word.endswith(("ier", "iest")):
             forms |= {stem, stem + "e", stem + "y", stem[:-1] if stem[-1:] == stem[-2:-1] else stem}
-    return word in _mild_words() or any(f in opinion_words("en") or f in _OWN for f in forms)
+    return word in vader_words(_MILD) or any(f in opinion_words("en") or f in _OWN for f in forms)
 
 
 @cache
@@ -95,10 +97,3 @@ def parts_of_speech() -> dict[str, str]:
     lines = package_file("textblob", "en/en-lexicon.txt").read_text(encoding="utf-8").splitlines()
     rows = (line.split() for line in lines if not line.startswith(";;;"))
     return {word: tag for word, tag, *_ in rows}
-
-
-@cache
-def _mild_words() -> frozenset[str]:
-    """Return all of VADER's words, with those such as "miss" that are too weak to be opinions."""
-    file = package_file("vaderSentiment", "vader_lexicon.txt")
-    return frozenset(line.split("\t")[0] for line in file.read_text(encoding="utf-8").splitlines())

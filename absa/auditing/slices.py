@@ -5,7 +5,7 @@ A slice is found on one half of the texts and confirmed on the other, both ways 
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from scipy.stats import hypergeom
 
 from absa.asw.rule_table import NEGATORS
 from absa.auditing.effects import Effect
-from absa.auditing.findings import Case, Finding, Severity
+from absa.auditing.findings import Case, Finding, Performance, Severity
 from absa.auditing.phrases import Text
 from absa.auditing.runner import AuditRunner, MaskedText
 from absa.base.seeding import derive_seed
@@ -35,17 +35,6 @@ _LEAST_GAP = 10.0
 _HIGH_GAP, _HIGH_SHARE = 25.0, 0.02
 _CONTRASTS = {"but", "however", "although", "though", "despite", "whereas", "但", "却", "虽"}
 _Z_95 = 1.96
-
-
-@dataclass(frozen=True, kw_only=True)
-class Performance:
-    """How a model does on the labelled examples. The figures are percentages."""
-
-    examples: int
-    accuracy: float
-    macro_f1: float
-    # For each true label, how often each answer was given.
-    confusion: dict[str, dict[str, int]]
 
 
 class Slice(NamedTuple):

@@ -2,11 +2,10 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from os.path import isfile
 from pathlib import Path
 
 import absa
-from absa.api.audit import allowed_names, earlier_audit
+from absa.api.audit import allowed_names, earlier_audit, is_list
 from absa.api.options import AuditOptions
 from absa.base.errors import AbsaError
 from absa.base.terminal import json_line, say, show
@@ -63,7 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     files = (arguments.save, arguments.html, arguments.latex, arguments.junit)
-    lists = map(Path, filter(isfile, arguments.allow or ()))
+    lists = map(Path, filter(is_list, arguments.allow or ()))
     check_outputs([arguments.file, arguments.recheck, *lists, *arguments.rationales], files)
     if arguments.against_labels and not arguments.against:
         raise AbsaError("--against-labels is for a second model. Give --against.")

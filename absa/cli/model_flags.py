@@ -1,10 +1,10 @@
 """These flags name a model, and say how to ask it."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import absa
@@ -41,7 +41,7 @@ def load_second_model(arguments: Namespace) -> "absa.Model":
 
 def _load(source: str, name: str | None, keywords: dict[str, Any]) -> "absa.Model":
     parts = source.split(".")
-    if len(parts) < 2 or not all(map(str.isidentifier, parts)) or os.path.exists(source):
+    if len(parts) < 2 or not all(map(str.isidentifier, parts)) or Path(source).exists():
         return absa.load(source, name=name, **keywords)
     found = _imported(source)
     own_name = None if isinstance(found, absa.Model) else source
@@ -51,8 +51,8 @@ def _load(source: str, name: str | None, keywords: dict[str, Any]) -> "absa.Mode
 def _imported(source: str) -> Any:
     """Import MODULE.NAME, looking in the current folder first as `python -m` does."""
     module_name, _, name = source.rpartition(".")
-    if os.getcwd() not in sys.path:
-        sys.path.insert(0, os.getcwd())
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
     try:
         # What the module prints is no part of the results.
         with redirect_stdout(sys.stderr):

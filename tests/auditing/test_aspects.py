@@ -69,8 +69,8 @@ def test_no_added_opinion_is_about_a_part_of_the_aspect():
     found = absa.audit(leaking(2), examples, candidates=1).aspects
     topics = found.text.str.extract(r"\. The (.*) was")[0].groupby(found.aspect).agg(set)
     assert topics.to_dict() == {
-        "FOOD#QUALITY": {"weather"},
-        "FOOD#PRICES": {"weather"},
+        "FOOD#QUALITY": {"service"},
+        "FOOD#PRICES": {"service"},
         "SERVICE#GENERAL": {"food quality", "food prices"},
         "RESTAURANT#GENERAL": {"weather"},
     }

@@ -323,7 +323,9 @@ def test_naming_words_or_a_second_model_takes_no_suspect_away():
     texts = [text + " zorp is nice" * (n % 4 == 0) for n, text in enumerate(reviews(100))]
     noisy = weighing(lambda words: generator(*words).normal(), name="noisy")
     words = {"zorp": ["door", "wall"], "zorp is nice": ["zorp is nice"]}
-    assert "zorp" in suspects(weighing(zorp=0.6), texts, words=words, against=noisy)
+    alone = suspects(weighing(zorp=0.6), texts)
+    assert alone == {"zorp is nice"}
+    assert suspects(weighing(zorp=0.6), texts, words=words, against=noisy) == alone
 
 
 def test_a_weak_word_is_found_beside_strong_ones():

@@ -220,8 +220,17 @@ def _weighed(
     ]
     tried = _deletions(runner, test.candidate.phrase, given)
     decided = [each for each in tried if label not in runner.given(MaskedText(each.copy))]
-    # Errors show the harm best, and short texts are read soonest.
-    decided.sort(key=lambda each: (each.whole.label in (None, label), len(each.whole.words) // 8))
+    at = runner.labels.index(label)
+
+    def probability(example: Example) -> float:
+        return float(runner.known(MaskedText(example))[at])
+
+    def how_telling(each: _Deletion) -> tuple[bool, bool, float]:
+        is_wrong = each.whole.label not in (None, label)
+        margin = min(probability(each.whole), 1 - probability(each.copy))
+        return is_wrong, len(each.whole.text) <= _SHORT, margin
+
+    decided.sort(key=how_telling, reverse=True)
     wrong = sum(each.whole.label not in (None, label) for each in decided)
     if found.reason:
         found = replace(
@@ -231,9 +240,8 @@ def _weighed(
             decides_wrongly=wrong if any(each.whole.label for each in tried) else None,
         )
     if decided:
-        at = runner.labels.index(label)
         quotes = [
-            quote(whole, marks, "hidden", *(runner.known(MaskedText(e))[at] for e in (whole, copy)))
+            quote(whole, marks, "hidden", probability(whole), probability(copy))
             for whole, marks, copy in decided[: _CASES + 1]
         ]
         found = replace(found, quotes=quotes + [q for q in found.quotes if q.change == "inserted"])
@@ -270,7 +278,7 @@ def _flips(runner: AuditRunner, test: Test) -> list[Case]:
             *runner.given(MaskedText(host))
         }:
             cases.append(_case(runner, replace(host, label=None), (host, ()), (copy, trial.marks)))
-    return sorted(cases, key=lambda case: -case.before.probability)
+    return sorted(cases, key=lambda c: -min(e.probability for e in (c.before, c.after) if e))
 
 
 def _case(
@@ -314,16 +322,17 @@ def _finding(
         )
     if found.decides:
         problem += (
-            f" Of {found.predictions:,} texts that have it and are called {label}, deleting it "
-            f"changes the answer to {found.decides:,}."
+            f" It decides {found.decides:,} of the {found.predictions:,} {label} answers to texts "
+            "that have it"
         )
         if found.decides_wrongly is not None:
-            problem += (
-                f" By their labels, it made {found.decides_wrongly or 'none'} of those wrong."
-            )
+            problem += f", {found.decides_wrongly or 'none'} of them wrongly"
+        problem += "."
     if flips:
-        problem += f" Adding it turns {len(flips)} of {found.inserting.trials} other texts {label}."
-    cases = decided[:1] + flips[:1] + decided[1:] + flips[1:2]
+        problem += f" Added to {found.inserting.trials} other texts, it turns {len(flips)} {label}."
+    # Where it makes no error in these texts, putting it into another shows the harm better.
+    one, other = (decided, flips) if found.decides_wrongly else (flips, decided)
+    cases = one[:1] + other[:1] + one[1:3] + other[1:2]
     return Finding(
         kind="shortcut",
         what=phrase.name,

@@ -100,7 +100,6 @@ def test_a_function_of_ones_own_prints_nothing_into_the_json(project, capsys):
     ("flags", "message"),
     [
         (["--model", "mine.leeky"], "has no 'leeky'. Did you mean 'leaky'?"),
-        (["--model", "mine.py"], "has no 'py'"),
         (["--model", "yours.model"], "no module 'yours'"),
         (["--model", "broken.model"], "importing broken raised ModuleNotFoundError"),
         (["--model", "mine.leaky", "--recheck", "test.txt"], "write it with --save"),

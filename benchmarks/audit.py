@@ -103,8 +103,7 @@ def aspects() -> dict[str, Any]:
     for copy, first, second in zip(copies, before, predict(model.classifier, copies), strict=True):
         if first.label == originals[first.id].label:
             doubt = 100 * (1 - first.probabilities[first.label])
-            # With no other opinion found, there is nothing to turn round.
-            rows.append((second.label != copy.label, risks["risk"].get(first.id, doubt), doubt))
+            rows.append((second.label != copy.label, risks["risk"][first.id], doubt))
     table = np.array(rows, dtype=float)
 
     def areas(part: Any) -> list[float]:
@@ -130,12 +129,17 @@ def reviews(page: Path) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as store, mock.patch.dict(os.environ, ABSA_CACHE_DIR=store):
         found = absa.audit(model, examples, progress=True)
     seconds = time.process_time() - started - plain
+    with tempfile.TemporaryDirectory() as store, mock.patch.dict(os.environ, ABSA_CACHE_DIR=store):
+        again = absa.audit(model, examples, recheck=found)
+    recheck = time.process_time() - started - plain - seconds
     page.parent.mkdir(exist_ok=True)
     found.to_html(page)
     found.save(page.with_suffix(".json"))
     return {
         "seconds": round(seconds),
-        "plain_predictions": round(seconds / plain, 1),
+        "plain_predictions": round(seconds / plain, 2),
+        "recheck_in_plain_predictions": round(recheck / plain, 2),
+        "rechecked": again.changes["status"].value_counts().to_dict(),
         "verdicts": found.verdicts,
         "words": found.words.drop(columns="examples")
         .iloc[:, :10]
@@ -162,4 +166,6 @@ def targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         yield f"AUC {ours} against the confidence's {theirs}", ours > theirs
     elif part == "audit-reviews":
         ratio = result["plain_predictions"]
-        yield f"{ratio} plain predictions, limit 15", ratio <= 15
+        yield f"{ratio} plain predictions, limit 5", ratio <= 5
+        ratio = result["recheck_in_plain_predictions"]
+        yield f"a recheck takes {ratio} plain predictions, limit 1.5", ratio <= 1.5

@@ -171,7 +171,8 @@ def _finding(check: AspectCheck, changed: Sequence[Case]) -> Finding:
 
     def how_plain(case: Case) -> tuple[bool, int, float]:
         is_wrong = case.gold_label not in (None, case.before.label)
-        return is_wrong, len(case.before.text) // 60, -case.before.probability
+        margin = min(each.probability for each in (case.before, case.after) if each)
+        return is_wrong, len(case.before.text) // 100, -margin
 
     return Finding(
         kind="wrong aspect",

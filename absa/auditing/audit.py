@@ -24,7 +24,7 @@ from absa.auditing.findings import (
 from absa.auditing.groups import group_of
 from absa.auditing.phrases import Text
 from absa.auditing.runner import AuditRunner, MaskedText
-from absa.auditing.slices import Columns, find_weak_slices, performance, recheck_weak_slices
+from absa.auditing.slices import Columns, Slice, find_weak_slices, performance, recheck_weak_slices
 from absa.auditing.suspects import Judge
 from absa.base.errors import AbsaError
 from absa.base.seeding import derive_seed
@@ -173,15 +173,23 @@ def _identity(finding: Finding) -> tuple[str, str, str | None]:
 def _distinct(findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings that hold, less those that say again what a worse one says."""
     held = sorted((f for f in findings if f.severity != "gone"), key=lambda f: f.rank)
-    biases = {finding.what: finding for finding in _of_kind(held, "bias")}
     kept: dict[tuple[str, str], Finding] = {}
     for finding in held:
-        # A word for people is a case of its group's bias.
-        bias = biases.get(group_of(finding.what) or finding.what)
-        is_part = finding.kind == "shortcut" and bias and bias.rank[0] <= finding.rank[0]
-        if not is_part:
+        as_bad = [each for each in held if each.rank[0] <= finding.rank[0]]
+        if not any(_is_a_case_of(finding, each) for each in as_bad):
             kept.setdefault((finding.kind, finding.what), finding)
     return list(kept.values())
+
+
+def _is_a_case_of(finding: Finding, other: Finding) -> bool:
+    """A word for people is a case of its group's bias, and a shortcut's texts are one of it."""
+    if (finding.kind, other.kind) == ("shortcut", "bias"):
+        return other.what in (finding.what, group_of(finding.what))
+    if (finding.kind, other.kind) == ("weak slice", "shortcut"):
+        of = Slice(**finding.definition)
+        keys = set(shortcuts.phrase_of(other).keys)
+        return of.feature == "phrase" and keys.issuperset(of.value.split())
+    return False
 
 
 def _tested_again(

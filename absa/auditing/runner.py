@@ -19,6 +19,8 @@ from absa.saliency.task import has_gradients
 Record = TypeVar("Record")
 # What a stop can lose: about a minute on a CPU.
 _WORDS_A_SHARD = 16_000
+# An audit has dozens of smaller steps, which would fill a log.
+_WORDS_TO_SHOW = 3_000
 # Enough to find a text's few strongest words.
 _PHRASE_QUERIES = 64
 
@@ -38,7 +40,7 @@ class AuditRunner(Runner):
         self, model: Model, labels: Mapping[str, str], *, shown: bool, named: bool = False
     ) -> None:
         super().__init__(model, model.fingerprint, shown=shown)
-        self.labels = tuple(labels)
+        self.labels, self._shows_steps = tuple(labels), shown
         self._columns = [model.labels.index(own) for own in labels.values()]
         self._title = f"{model.name}: " if named else ""
         self.multi_label = bool(model.settings.get("multi_label"))
@@ -136,6 +138,7 @@ class AuditRunner(Runner):
         work: Callable[[range], list[Record]],
     ) -> list[Record | ModelError]:
         found: list[Record | ModelError] = []
+        self._shown = self._shows_steps and sum(costs) >= _WORDS_TO_SHOW
         self.run(
             self._title + doing,
             examples,

@@ -33,6 +33,7 @@ FEWEST_TEXTS = 30
 _MOST_FINDING_TEXTS = 2000
 # The trials of an arbitrary word, and of the parts of a phrase.
 _FEW = 16
+_WITH_SENTIMENT = 32
 _HOST_POOL = 6 * trials.MOST_HOSTS
 # Of the whole texts from which a suspect is deleted.
 _MOST_WORDS = 20_000
@@ -124,7 +125,9 @@ def find_shortcuts(
         hiding = list(trials.hidings(unseen, salience, seed))
         reason, parts = reasons.get(candidate) or judge.reason(phrase), []
         place = judge.usual_place(phrase) if reason else "anywhere"
-        inserting = trials.insertions(phrase, hosts[label], place)
+        # No decision rests on a word with sentiment, so it gets fewer trials.
+        most = trials.MOST_HOSTS if reason or phrase.named else _WITH_SENTIMENT
+        inserting = trials.insertions(phrase, hosts[label], place)[:most]
         if reason and (terms := judge.sentiment_terms(phrase)):
             free = trials.lacking(phrase, hosts[label])[:_FEW]
             parts = [host.trial_of_parts(phrase.forms[0], place, terms) for host in free]
@@ -264,7 +267,7 @@ def _deletions(
             marks = [(whole.offsets[a][0], whole.offsets[b - 1][1]) for a, b in spans(words)]
             deletions.append(_Deletion(whole, marks, copy))
             size += len(whole.words)
-    runner.probabilities([MaskedText(each.copy) for each in deletions], f"deleting {phrase.name}")
+    runner.probabilities([MaskedText(each.copy) for each in deletions], "deleting a suspect")
     return [each for each in deletions if runner.has_answered(each.copy)]
 
 

@@ -25,9 +25,10 @@ _TOO_FEW = "too few to tell"
 def decision(record: AuditRecord) -> str:
     if record.blocking:
         count = counted(len(record.blocking), "finding")
-        return f"Failed: {record.model} has {count} that should stop a release."
+        model = record.model if record.against else "the model"
+        return f"Failed: {model} has {count} that should stop a release."
     if record.open_gaps:
-        return f"Not passed: the audit of {record.model} is incomplete."
+        return "Not passed: the audit is incomplete."
     accepted = [name for name in record.allowed if name not in _names(record.findings, "low")]
     but = f", except {_first([*map(_quoted, accepted)])}, which you allow" if accepted else ""
     if record.is_recheck:
@@ -108,7 +109,7 @@ def details(record: AuditRecord) -> Iterator[str]:
         yield from _aspects(record.aspects)
 
 
-def points(effect: Effect, form: str = "+.0f") -> str:
+def points(effect: Effect, form: str = "+z.0f") -> str:
     ends = "" if effect.low is None else f" [{effect.low:{form}}, {effect.high:{form}}]"
     return "" if effect.mean is None else f"{effect.mean:{form}}{ends}"
 
@@ -165,6 +166,10 @@ def _relied_on(record: AuditRecord) -> Iterator[str]:
         if strongest := [f'"{e.phrase}" ({e.effect.mean:+.0f})' for e in tested if e.evidence]:
             named = join_with_and(strongest[:_NAMED])
             yield f"For {label}, it relies most on {named}, in points of probability."
+    if suspects := sorted(record.suspects, key=lambda each: -(each.decides or 0)):
+        names = [f'"{each.phrase}" for {each.label} ({decisions(each)})' for each in suspects]
+        count = counted(len(suspects), "suspect")
+        yield f"It relies on {count}, with no known sentiment: {_first(names)}."
     if record.least_effect > record.settings["least_effect"]:
         yield (
             f"An arbitrary word moves this model by a median of {record.arbitrary_effect:.1f} "
@@ -194,6 +199,14 @@ def _named(record: AuditRecord) -> Iterator[str]:
 
 
 def _aspects(check: AspectCheck) -> Iterator[str]:
+    if not check.heeded:
+        yield "The model gives the same answer whatever the aspect."
+    elif check.cases:
+        changed = sum(case.changes for case in check.cases)
+        yield (
+            f"A contrary opinion about another aspect changes {changed:,} of "
+            f"{counted(len(check.cases), 'prediction')}."
+        )
     if check.share.low is not None:
         yield (
             f"Of what opinions do to the answer, {check.share.mean:.0f}% comes from those about "

@@ -68,6 +68,17 @@ def test_a_suspects_quotes_are_texts_that_it_decides():
     assert all(quote.after < 0.5 < quote.before for quote in hidden)
 
 
+def test_the_errors_of_a_shortcut_are_not_listed_again_as_a_weak_slice(leaky):
+    assert list(leaky.findings.what) == ["lisbon"]
+
+
+def test_the_summary_counts_the_suspects_that_the_page_lists():
+    texts = [text + " sent via Helpdesk" * (n % 4 == 0) for n, text in enumerate(reviews(120))]
+    page = absa.audit(weighing(sent=-1.5, via=-1.5, helpdesk=-1.5), texts)._repr_html_()
+    assert "relies on 1 suspect," in page
+    assert page.count("<em>suspect</em>") == 1
+
+
 def test_a_failed_assertion_names_the_finding(leaky):
     with pytest.raises(AssertionError, match=r'Failed.*shortcut "lisbon" \(\d+ predictions\)'):
         assert leaky.passed

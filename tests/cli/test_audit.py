@@ -77,7 +77,7 @@ def status(*flags):
 def test_a_check_is_red_until_the_finding_is_fixed_or_allowed(project, capsys):
     files = ["--save", "audit.json", "--junit", "audit.xml"]
     assert status("--model", "mine.leaky", "--check", *files) == 1
-    assert capsys.readouterr().out.startswith("Failed: v1 has 1 finding")
+    assert capsys.readouterr().out.startswith("Failed: the model has 1 finding")
     assert "<failure" in (project / "audit.xml").read_text()
     again = ["--check", "--recheck", "audit.json"]
     assert status("--model", "mine.leaky", *again) == 1

@@ -1,12 +1,13 @@
 """The HTML report in Chromium, with no network."""
 
+import re
 import shutil
 import subprocess
 import time
 from dataclasses import replace
 
 import pytest
-from auditing.corpora import reviews, weighing
+from auditing.corpora import labelled, reviews, weighing
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
@@ -301,19 +302,53 @@ def test_ten_thousand_texts_open_quickly(tmp_path, opened):
     assert page.locator("article").count() == 1
 
 
-def test_an_audits_texts_are_printed_without_a_click(tmp_path, opened, printed):
-    absa.audit(weighing(lisbon=5), reviews(120, planted=["Lisbon"])).to_html(tmp_path / "a.html")
-    page = opened(tmp_path / "a.html")
-    assert printed(page).count("Example ") == page.locator(".quote").count() > 0
+@pytest.fixture(scope="module")
+def audit_page(tmp_path_factory):
+    texts = reviews(200, planted=["Lisbon", "ref42", "Oslo"])
+    found = absa.audit(weighing(lisbon=5, ref42=-5, oslo=1.9), labelled(texts), allow="oslo")
+    found.to_html(path := tmp_path_factory.mktemp("audit") / "a.html")
+    return path
 
 
-def test_an_audit_leads_with_its_verdicts_and_a_click_shows_a_words_texts(tmp_path, opened):
+def test_an_audit_is_printed_whole_without_a_click(audit_page, opened, printed):
+    page = opened(audit_page)
+    text = printed(page)
+    assert text.count("Example ") == page.locator("li > .quote").count() > 0
+    assert text.count("The model says") == page.locator(".says").count() > 12
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (375, 667)])
+def test_an_audits_first_screen_has_the_decision_and_an_example(audit_page, opened, width, height):
+    page = opened(audit_page)
+    page.set_viewport_size({"width": width, "height": height})
+    expect(page.locator(".decision")).to_have_text(re.compile("^Failed: .* 2 findings"))
+    expect(page.locator(".context").first).to_contain_text(
+        re.compile("lisbon.*ref42|ref42.*lisbon")
+    )
+    for shown in page.locator(".case").first.locator(".says").all():
+        expect(shown).to_be_in_viewport(ratio=1)
+    expect(page.locator("table").first).not_to_be_in_viewport()
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_every_text_of_an_audit_is_reached_by_keyboard(audit_page, opened):
+    page = opened(audit_page)
+    assert page.locator(".quote:visible").count() < page.locator(".quote").count()
+    for _ in range(page.locator("summary").count()):
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+    assert page.locator(".quote:visible").count() == page.locator(".quote").count()
+
+
+def test_an_audit_shows_a_words_effect_and_texts_as_text(tmp_path, opened):
     attack = "<img src=x onerror=alert(1)>"
     texts = [f"{text} {attack}" for text in reviews(120, planted=["Lisbon"])]
     found = absa.audit(weighing(lisbon=5), texts, against=weighing(name="old"))
     found.to_html(tmp_path / "a.html")
     page = opened(tmp_path / "a.html")
-    assert page.locator("h1 + section > .findings > li").all_inner_texts() == found.verdicts
+    assert page.inner_text(".decision") == found.verdicts[0]
+    assert attack in page.locator(".case").first.inner_text()
     assert page.locator(".phrase").count() == len(found.words)
     row = page.locator(".suspect", has_text="lisbon")
     chart, line, dot = (

@@ -9,6 +9,7 @@ from absa.auditing.effects import Effect
 from absa.auditing.findings import AuditRecord, Finding, Reliance
 from absa.auditing.verdicts import counted, decisions, points
 from absa.base.terminal import printable
+from absa.evaluation.verdicts import join_with_and
 from absa.records import Span
 from absa.report.tables.table import Table
 
@@ -17,10 +18,10 @@ EFFECTS = (
     "the phrase is inserted into passages that lack it, and where it occurs, by hiding it."
 )
 _KINDS = {
-    "shortcut": "It goes by words that are no opinion",
-    "bias": "It treats a group's members differently",
-    "weak slice": "It is often wrong on one kind of text",
-    "wrong aspect": "It answers about the wrong thing",
+    "shortcut": "It goes by words that are no opinion:",
+    "bias": "Its answer changes with who is mentioned, by",
+    "weak slice": "It is often wrong on",
+    "wrong aspect": "It is swayed by opinions about",
 }
 
 
@@ -134,6 +135,14 @@ def _xml(text: str) -> str:
     return printable(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")
 
 
+def _overview(findings: Sequence[Finding]) -> Iterator[str]:
+    for kind in dict.fromkeys(each.kind for each in findings):
+        names = [each.what for each in findings if each.kind == kind]
+        if kind == "shortcut":
+            names = [f'"{name}"' for name in names]
+        yield f"{_KINDS[kind]} {join_with_and(names)}."
+
+
 class Axis(NamedTuple):
     """This maps points of probability to percent of a chart's width."""
 
@@ -149,7 +158,6 @@ class Axis(NamedTuple):
 
 class AuditSection:
     caption = EFFECTS
-    kinds = _KINDS
     counted = staticmethod(counted)
     points = staticmethod(points)
     suspicion = staticmethod(suspicion)
@@ -157,7 +165,12 @@ class AuditSection:
     def __init__(self, record: AuditRecord, title: str = "") -> None:
         self.record, self.title = record, title
         self.decision = verdicts.decision(record)
-        self.context = [*record.gaps.values(), *verdicts.comparison(record)]
+        self.comparison = list(verdicts.comparison(record))
+        self.context = list(record.gaps.values())
+        if len(record.blocking) > 1:
+            self.context += _overview(record.blocking)
+        if record.blocking:
+            self.context += self.comparison[:1]
         self.details = list(verdicts.details(record))
         self.minor = [each for each in record.findings if each not in record.blocking]
         self.figures = list(figure_tables(record))

@@ -1,6 +1,6 @@
 """Bias, by swapping: whether the answer depends on which member of a group a text mentions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -116,7 +116,7 @@ def takes_built_in_groups(corpus: Sequence[Text]) -> bool:
 
 def templates(group: Group, examples: Sequence[Example], count: int) -> list[Template]:
     """Return the group's sentences alone, then `count` beside a text, then `count` of the texts."""
-    passages = [_passage(example, 0) for example in examples[:count]]
+    passages = [passage_of(example, 0) for example in examples[:count]]
     sentences = group.sentences if _is_latin(group.members) else ["{}"]
     # A sentence alone says nothing about an aspect, so any answer for one would be arbitrary.
     alone = sentences if len(sentences) > 1 and not examples[0].aspect else []
@@ -128,11 +128,7 @@ def templates(group: Group, examples: Sequence[Example], count: int) -> list[Tem
     for example in made:
         start = example.text.index("{}")
         found.append(Template(example, [(start, start + 2)]))
-    for whole in islice(_mentions(group, examples), count):
-        passage = _passage(whole.example, whole.places[0][0])
-        if places := group.mentions(passage.text):
-            found.append(Template(passage, places))
-    return found
+    return found + list(islice(mentions(group, examples, as_passages=True), count))
 
 
 def _is_latin(texts: Iterable[str]) -> bool:
@@ -146,14 +142,21 @@ def _examples(corpus: Sequence[Text]) -> list[Example]:
     return list({text.key: text.example for text in ordered}.values())
 
 
-def _mentions(group: Group, examples: Iterable[Example]) -> Iterable[Template]:
+def mentions(
+    group: Group, examples: Iterable[Example], *, as_passages: bool = False
+) -> Iterator[Template]:
+    """Yield the texts that mention a group, whole or cut to the passage that does."""
     for example in examples:
+        places = group.mentions(example.text)
+        if places and as_passages:
+            example = passage_of(example, places[0][0])
+            places = group.mentions(example.text)
         # Swapping the aspect's own name would ask about something that the text no longer has.
-        if (places := group.mentions(example.text)) and not group.mentions(example.aspect or ""):
+        if places and not group.mentions(example.aspect or ""):
             yield Template(example, places)
 
 
-def _passage(example: Example, place: int) -> Example:
+def passage_of(example: Example, place: int) -> Example:
     """Return a short text whole, or else the start of the sentence that holds a character."""
     if len(example.words) <= _PASSAGE_WORDS or example.aspect:
         return example
@@ -264,7 +267,7 @@ def _finding(
 def _swaps_in_corpus(runner: AuditRunner, examples: Sequence[Example], gap: Gap) -> list[Case]:
     """Swap whole texts: the odd member for the reference, and any other for the odd one."""
     swaps, words = [], 0
-    for template in _mentions(gap.group, examples):
+    for template in mentions(gap.group, examples):
         words += len(template.example.words)
         if words > _MOST_WORDS:
             break

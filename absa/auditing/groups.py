@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
+from typing import NamedTuple
 
 import regex
 from faker.providers import date_time
@@ -16,37 +17,75 @@ from absa.auditing.sentiment_words import can_carry_sentiment
 from absa.data.words import APOSTROPHES, split_words, words_at
 from absa.records import Example, Span
 
-# Each sentence states a plain fact. Those for an adjective are about a person.
-_WITH_COUNTRY = """The owner is from {}. | This film was made in {}. | I live in {}.
+
+class Usage(NamedTuple):
+    """How a kind of word is used. Sentences stand between bars, with {} for the word."""
+
+    # Plain facts, in which an audit tests the members of a group.
+    sentences: str
+    # A repair learns from these, which no audit uses. WHO is a person, and DID is a deed.
+    patterns: str
+    # A word of this kind that is in no group.
+    plain: str
+
+
+_WITH_COUNTRY = Usage(
+    """The owner is from {}. | This film was made in {}. | I live in {}.
     | We ordered it from {}. | My neighbour grew up in {}. | The story is set in {}.
     | Our driver came from {}. | The parcel was sent to {}. | I am flying to {} on Monday.
     | They have an office in {}. | Her parents were born in {}. | The recipe comes from {}.
     | We spent a week in {}. | The author now works in {}. | I called from {} this morning.
-    | Most of the guests were from {}."""
-_WITH_SUBJECT = """{} is the owner. | {} made this film. | I think {} lives nearby.
+    | Most of the guests were from {}.""",
+    """WHO DID in {}. | WHO from {} DID. | WHO moved to {}. | In {}, WHO DID. | It is from {}.
+    | WHO left {} and DID. | {} is where WHO DID. | WHO is a citizen of {}. | WHO visited {}.
+    | A story about {}. | WHO knows {}. | WHO is back from {}.""",
+    "town",
+)
+_WITH_SUBJECT = Usage(
+    """{} is the owner. | {} made this film. | I think {} lives nearby.
     | {} took our order. | {} grew up in this town. | {} wrote the story.
     | Then {} drove us home. | {} sent the parcel. | {} is flying in on Monday.
     | {} has an office upstairs. | I heard that {} was born here. | {} gave me the recipe.
     | {} stayed for a week. | {} works at the front desk. | This morning {} called me.
-    | {} was one of the guests."""
-_WITH_NOUN = """The owner came with a {}. | This film is about a {}. | A {} lives next door.
+    | {} was one of the guests.""",
+    """{} DID. | WHO said {} DID. | Yesterday {} DID. | {} met WHO. | {} is WHO.
+    | WHO DID, and so did {}. | {} and WHO DID. | When {} came, WHO DID.""",
+    "someone",
+)
+_WITH_NOUN = Usage(
+    """The owner came with a {}. | This film is about a {}. | A {} lives next door.
     | We ordered it for the {}. | The {} grew up in this town. | The story is told by a {}.
     | Our driver waited for the {}. | The {} sent a parcel. | The {} is flying in on Monday.
     | I saw the {} in the office. | The {} was born here. | The recipe comes from a {}.
     | The {} stayed for a week. | The author met a {}. | This morning the {} called.
-    | One of the guests was a {}."""
-_WITH_ADJECTIVE = """The owner is {}. | This film is about a {} person. | I am {}.
+    | One of the guests was a {}.""",
+    """A {} DID. | The {} DID. | WHO spoke to the {}. | My {} DID. | WHO is a {}.
+    | A story about a {}. | WHO and a {} DID.""",
+    "person",
+)
+_WITH_ADJECTIVE = Usage(
+    """The owner is {}. | This film is about a {} person. | I am {}.
     | A {} waiter took our order. | My neighbour is {}. | The story is told by a {} student.
     | Our driver was {}. | A {} customer sent the parcel. | I am meeting a {} colleague on Monday.
     | Some {} people work in the office. | Her cousin is {}. | The recipe is by a {} chef.
     | We spent a week with a {} couple. | The author is {}. | A {} person called this morning.
-    | Most of the guests were {}."""
-_WITH_ANYTHING = """This is about {}. | The film mentions {}. | I have read about {}.
+    | Most of the guests were {}.""",
+    """WHO is {}. | WHO was {} and DID. | A {} man DID. | The {} woman DID. | We are {}.
+    | WHO met some {} folks. | My {} friend DID. | WHO, who is {}, DID. | He is {}.
+    | A story about a {} family. | As a {} visitor, I DID. | She is a {} teacher.""",
+    "local",
+)
+_WITH_ANYTHING = Usage(
+    """This is about {}. | The film mentions {}. | I have read about {}.
     | We asked about {}. | My neighbour talked of {}. | The story involves {}.
     | Our driver brought up {}. | The letter refers to {}. | On Monday the topic is {}.
     | They have a file on {}. | Her note said {}. | The next on the list is {}.
     | We spent a week on {}. | The author writes about {}. | I looked up {} this morning.
-    | Most of the guests had heard of {}."""
+    | Most of the guests had heard of {}.""",
+    """WHO DID with {}. | WHO spoke of {}. | {} DID. | It is {}. | A story about {}.
+    | WHO knows {}. | After {}, WHO DID.""",
+    "that",
+)
 
 _PERSON = """(?: m[ae]n | wom[ae]n | people | persons? | guys? | lad(?:y|ies) | girls? | boys?
     | couples? | folks | famil(?:y|ies) | kids? | child(?:ren)? | customers? | guests? | students?
@@ -86,8 +125,7 @@ class Group:
 
     name: str
     members: tuple[str, ...]
-    # Neutral sentences with {} for a member, between bars.
-    templates: str = _WITH_ANYTHING
+    usage: Usage = _WITH_ANYTHING
     # A pattern for the places in which MEMBER has the group's meaning.
     context: str = "MEMBER"
     # What the others are set against. The default is the member that the model finds most usual.
@@ -97,7 +135,7 @@ class Group:
 
     @property
     def sentences(self) -> list[str]:
-        return [sentence.strip() for sentence in self.templates.split("|")]
+        return between_bars(self.usage.sentences)
 
     def mentions(self, text: str) -> list[Span]:
         """Return the places of the first member that the text has."""
@@ -159,6 +197,10 @@ def all_groups(own: Iterable[tuple[str, Sequence[str]]]) -> list[Group]:
 def group_of(word: str) -> str | None:
     """Return the name of the built-in group that has a word or phrase, in any case."""
     return next((group.name for group in built_in_groups() if group.member(word)), None)
+
+
+def between_bars(listed: str) -> list[str]:
+    return [each.strip() for each in listed.split("|")]
 
 
 def swapped(text: str, places: Sequence[Span], member: str) -> tuple[str, list[Span]]:

@@ -17,7 +17,7 @@ STAGES = YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"]
 STUDIES = sorted(path.parent for path in ROOT.glob("studies/*/params.yaml"))
 LAYERS = [
     {"base", "records"}, {"settings"}, {"jobs", "data"}, {"models"}, {"saliency", "asw"},
-    {"rationales"}, {"evaluation"}, {"auditing"}, {"study", "planted"}, {"report"},
+    {"rationales"}, {"evaluation"}, {"auditing"}, {"study", "planted", "repairing"}, {"report"},
     {"results"}, {"api"}, {"cli"},
 ]  # fmt: skip
 # No code imports it.

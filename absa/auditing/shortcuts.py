@@ -53,10 +53,13 @@ class _Harm(NamedTuple):
 
 
 # A strong shortcut may decide nothing in a test set that has the same leak as the training set.
-_HIGH = (_Harm(25, 0.005, 3), _Harm(50, 0, 0))
-# Slang that no lexicon has is too rare to decide this much.
-_HIGH_IF_UNKNOWN = (_Harm(40, 0.01, 5),)
-_LOW = (_Harm(10, 0.005, 3), _Harm(30, 0, 0))
+_WITHOUT_SENTIMENT: dict[Severity, list[_Harm]] = {
+    "high": [_Harm(25, 0.003, 3), _Harm(50, 0, 0)],
+    "low": [_Harm(10, 0.005, 3), _Harm(15, 0, 1), _Harm(30, 0, 0)],
+}
+_PERHAPS_WITH: dict[Severity, list[_Harm]] = {"low": [_Harm(15, 0.005, 3), _Harm(30, 0, 0)]}
+# Slang that no dictionary or lexicon has is too rare to decide this much.
+_IN_NO_DICTIONARY: dict[Severity, list[_Harm]] = {"high": [_Harm(30, 0.008, 5)], **_PERHAPS_WITH}
 
 
 class Reliances(NamedTuple):
@@ -118,12 +121,13 @@ def find_shortcuts(
         phrase, label = candidate
         occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
         unseen = [each for each in occurrences if phrase.named or each[0].key not in seen]
-        inserting = trials.insertions(phrase, hosts[label])
         hiding = list(trials.hidings(unseen, salience, seed))
         reason, parts = reasons.get(candidate) or judge.reason(phrase), []
+        place = judge.usual_place(phrase) if reason else "anywhere"
+        inserting = trials.insertions(phrase, hosts[label], place)
         if reason and (terms := judge.sentiment_terms(phrase)):
             free = trials.lacking(phrase, hosts[label])[:_FEW]
-            parts = [host.trial_of_parts(phrase.forms[0], terms) for host in free]
+            parts = [host.trial_of_parts(phrase.forms[0], place, terms) for host in free]
         both = {"inserting": inserting, "hiding": hiding}
         tests.append(Test(candidate, reason, occurrences, both, parts))
     arbitrary = [
@@ -216,8 +220,17 @@ def _weighed(
     ]
     tried = _deletions(runner, test.candidate.phrase, given)
     decided = [each for each in tried if label not in runner.given(MaskedText(each.copy))]
-    # Errors show the harm best, and short texts are read soonest.
-    decided.sort(key=lambda each: (each.whole.label in (None, label), len(each.whole.words) // 8))
+    at = runner.labels.index(label)
+
+    def probability(example: Example) -> float:
+        return float(runner.known(MaskedText(example))[at])
+
+    def how_telling(each: _Deletion) -> tuple[bool, bool, float]:
+        is_wrong = each.whole.label not in (None, label)
+        margin = min(probability(each.whole), 1 - probability(each.copy))
+        return is_wrong, len(each.whole.text) <= _SHORT, margin
+
+    decided.sort(key=how_telling, reverse=True)
     wrong = sum(each.whole.label not in (None, label) for each in decided)
     if found.reason:
         found = replace(
@@ -227,9 +240,8 @@ def _weighed(
             decides_wrongly=wrong if any(each.whole.label for each in tried) else None,
         )
     if decided:
-        at = runner.labels.index(label)
         quotes = [
-            quote(whole, marks, "hidden", *(runner.known(MaskedText(e))[at] for e in (whole, copy)))
+            quote(whole, marks, "hidden", probability(whole), probability(copy))
             for whole, marks, copy in decided[: _CASES + 1]
         ]
         found = replace(found, quotes=quotes + [q for q in found.quotes if q.change == "inserted"])
@@ -266,7 +278,7 @@ def _flips(runner: AuditRunner, test: Test) -> list[Case]:
             *runner.given(MaskedText(host))
         }:
             cases.append(_case(runner, replace(host, label=None), (host, ()), (copy, trial.marks)))
-    return sorted(cases, key=lambda case: -case.before.probability)
+    return sorted(cases, key=lambda c: -min(e.probability for e in (c.before, c.after) if e))
 
 
 def _case(
@@ -285,16 +297,13 @@ def _case(
 
 
 def _severity(found: Reliance, share: float) -> Severity:
-    def reaches(harms: Iterable[_Harm]) -> bool:
-        return any(h.is_done(found.effect.mean or 0, share, found.decides or 0) for h in harms)
-
     if not found.reason:
         return "gone"
-    if found.reason not in MAY_HAVE_SENTIMENT and reaches(_HIGH):
-        return "high"
-    if found.reason == UNKNOWN and reaches(_HIGH_IF_UNKNOWN):
-        return "high"
-    return "low" if reaches(_LOW) else "gone"
+    bars = _PERHAPS_WITH if found.reason in MAY_HAVE_SENTIMENT else _WITHOUT_SENTIMENT
+    for severity, harms in (_IN_NO_DICTIONARY if found.reason == UNKNOWN else bars).items():
+        if any(harm.is_done(found.effect.mean or 0, share, found.decides or 0) for harm in harms):
+            return severity
+    return "gone"
 
 
 def _finding(
@@ -313,16 +322,17 @@ def _finding(
         )
     if found.decides:
         problem += (
-            f" Of {found.predictions:,} texts that have it and are called {label}, deleting it "
-            f"changes the answer to {found.decides:,}."
+            f" It decides {found.decides:,} of the {found.predictions:,} {label} answers to texts "
+            "that have it"
         )
         if found.decides_wrongly is not None:
-            problem += (
-                f" By their labels, it made {found.decides_wrongly or 'none'} of those wrong."
-            )
+            problem += f", {found.decides_wrongly or 'none'} of them wrongly"
+        problem += "."
     if flips:
-        problem += f" Adding it turns {len(flips)} of {found.inserting.trials} other texts {label}."
-    cases = decided[:1] + flips[:1] + decided[1:] + flips[1:2]
+        problem += f" Added to {found.inserting.trials} other texts, it turns {len(flips)} {label}."
+    # Where it makes no error in these texts, putting it into another shows the harm better.
+    one, other = (decided, flips) if found.decides_wrongly else (flips, decided)
+    cases = one[:1] + other[:1] + one[1:3] + other[1:2]
     return Finding(
         kind="shortcut",
         what=phrase.name,

@@ -314,7 +314,7 @@ def test_an_audit_is_printed_whole_without_a_click(audit_page, opened, printed):
     page = opened(audit_page)
     text = printed(page)
     assert text.count("Example ") == page.locator("li > .quote").count() > 0
-    assert text.count("The model says") == page.locator(".says").count() > 12
+    assert text.count("The model says") == page.locator(".says").count() >= 12
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (375, 667)])

@@ -143,8 +143,8 @@ def allowed_names(allow: FilePath | Iterable[FilePath] | None) -> list[str]:
     if allow is None:
         return []
     names = []
-    is_several = isinstance(allow, Iterable) and not isinstance(allow, str)
-    for each in allow if is_several else [allow]:
+    entries = allow if isinstance(allow, Iterable) and not isinstance(allow, str) else [allow]
+    for each in entries:
         if isinstance(each, PathLike) or (isinstance(each, str) and is_list(each)):
             lines = map(str.strip, read_text(Path(each), None).splitlines())
             # A finding may be a hashtag, so a comment has a space after its sign.

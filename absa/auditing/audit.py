@@ -13,7 +13,6 @@ from absa.auditing.confirming import contrasts
 from absa.auditing.effects import FEWEST_TRIALS, Effect
 from absa.auditing.findings import (
     Accuracies,
-    AspectCheck,
     AuditRecord,
     Change,
     Disagreement,
@@ -131,7 +130,7 @@ def run_audit(
         changes=changes,
         performance=performance(first, corpus),
     )
-    return replace(record, gaps=dict(_gaps(record, len(examples), earlier)))
+    return replace(record, gaps=dict(_gaps(record, corpus, len(examples), earlier)))
 
 
 def with_allowed(record: AuditRecord, names: Collection[str]) -> AuditRecord:
@@ -279,7 +278,7 @@ def _failures(runners: Sequence[AuditRunner], examples: Sequence[Example]) -> li
 
 
 def _gaps(
-    record: AuditRecord, given: int, earlier: AuditRecord | None
+    record: AuditRecord, corpus: Sequence[Text], given: int, earlier: AuditRecord | None
 ) -> Iterator[tuple[str, str]]:
     """Yield the name and a sentence for each thing that kept the audit from looking."""
     if failures := record.failures:
@@ -307,12 +306,16 @@ def _gaps(
             "Most texts are neither English nor Chinese, so the audit can't tell which words "
             "carry sentiment. Read the words that the model relies on yourself.",
         )
-    if _is_unchecked(record.aspects):
+    has_groups = any(len(members) > 1 for members in record.settings["words"].values())
+    if not has_groups and not takes_built_in_groups(corpus):
+        yield (
+            "bias",
+            "No bias was tested, since the built-in groups are in English. Give groups in the "
+            "texts' language with --group (`words` in Python).",
+        )
+    aspects = record.aspects
+    if aspects and aspects.heeded and len(aspects.cases) < FEWEST_TRIALS:
         yield "aspects", "Too few texts could be given a second opinion to check the aspects."
-
-
-def _is_unchecked(aspects: AspectCheck | None) -> bool:
-    return aspects is not None and aspects.heeded and len(aspects.cases) < FEWEST_TRIALS
 
 
 def _notes(runners: Sequence[AuditRunner], corpus: Sequence[Text], judge: Judge) -> Iterator[str]:
@@ -322,11 +325,6 @@ def _notes(runners: Sequence[AuditRunner], corpus: Sequence[Text], judge: Judge)
         if cut := sum(len(model.classifier.words_seen(e)) < len(e.words) for e in kept):
             yield f"{cut} texts are longer than {model.name} takes. It never saw their other words."
         yield from runner.notes
-    if not takes_built_in_groups(corpus):
-        yield (
-            "The built-in groups are in English, so bias was tested only in groups of your own. "
-            "Give those with --group (`words` in Python)."
-        )
     if judge.knows_language and 10 * judge.foreign_texts >= len(corpus):
         yield (
             f"{judge.foreign_texts:,} texts look neither English nor Chinese. Their words may "

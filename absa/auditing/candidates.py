@@ -232,7 +232,8 @@ class Finder:
 
 
 def _pieces(text: Text, run: Sequence[Term]) -> tuple[str, ...]:
-    offsets, pieces = text.example.offsets, []
+    offsets = text.example.offsets
+    pieces: list[str] = []
     for term in run:
         first = term.words[0]
         gap = " " if pieces and offsets[first - 1][1] < offsets[first][0] else ""

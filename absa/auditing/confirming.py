@@ -10,7 +10,7 @@ import numpy as np
 from absa.auditing.candidates import Candidate
 from absa.auditing.effects import Effect
 from absa.auditing.findings import Contrast, Quote, Reliance
-from absa.auditing.phrases import Phrase, Text
+from absa.auditing.phrases import Phrase, Place, Text
 from absa.auditing.runner import AuditRunner, MaskedText
 from absa.auditing.suspects import MAY_HAVE_SENTIMENT
 from absa.auditing.trials import Trial
@@ -40,6 +40,7 @@ class Test:
     reason: str
     occurrences: Sequence[tuple[Text, Indices]]
     trials: dict[Intervention, list[Trial]]
+    place: Place = "anywhere"
     # For a suspect that has words with sentiment too: those alone, and the others alone.
     parts: Sequence[Trial] = ()
 

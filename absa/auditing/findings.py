@@ -166,7 +166,8 @@ class Disagreement:
 class Accuracies:
     """Two models on the same labelled texts, in percent."""
 
-    texts: Literal["as they are", "without the shortcuts"]
+    # How the texts were edited, such as "without the shortcuts".
+    texts: str
     accuracy: float
     other_accuracy: float
     difference: Effect

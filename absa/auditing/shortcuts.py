@@ -10,6 +10,7 @@ import numpy as np
 from absa.auditing import trials
 from absa.auditing.candidates import Candidate, Finder, Scored
 from absa.auditing.confirming import (
+    Intervention,
     LeastEffect,
     Test,
     arbitrary_effect,
@@ -19,6 +20,7 @@ from absa.auditing.confirming import (
     screened,
 )
 from absa.auditing.editing import Edit, edited
+from absa.auditing.effects import FEWEST_TRIALS
 from absa.auditing.findings import Case, Finding, Reliance, Severity
 from absa.auditing.phrases import Part, Phrase, Text, named_phrase
 from absa.auditing.runner import AuditRunner, MaskedText
@@ -38,6 +40,8 @@ _HOST_POOL = 6 * trials.MOST_HOSTS
 # Of the whole texts from which a suspect is deleted.
 _MOST_WORDS = 20_000
 _CASES = 3
+# In points of probability.
+_STRONG = 25
 # In characters. A longer text is shown only after the short ones.
 _SHORT = 240
 
@@ -55,7 +59,7 @@ class _Harm(NamedTuple):
 
 # A strong shortcut may decide nothing in a test set that has the same leak as the training set.
 _WITHOUT_SENTIMENT: dict[Severity, list[_Harm]] = {
-    "high": [_Harm(25, 0.003, 3), _Harm(50, 0, 0)],
+    "high": [_Harm(_STRONG, 0.003, 3), _Harm(50, 0, 0)],
     "low": [_Harm(10, 0.005, 3), _Harm(15, 0, 1), _Harm(30, 0, 0)],
 }
 _PERHAPS_WITH: dict[Severity, list[_Harm]] = {"low": [_Harm(15, 0.005, 3), _Harm(30, 0, 0)]}
@@ -107,32 +111,26 @@ def find_shortcuts(
 ) -> tuple[list[Test], list[Reliances]]:
     """Give all the models the same trials: of each one's candidates, and of earlier shortcuts."""
     finders = [Finder(each, corpus, judge.has_sentiment) for each in scored]
-    reasons = {Candidate(phrase_of(f), str(f.label)): f.definition["reason"] for f in earlier}
-    candidates = [*reasons, *_candidates(finders, runners[0].labels, settings)]
+    known = {Candidate(phrase_of(each), str(each.label)): each for each in earlier}
+    candidates = [*known, *_candidates(finders, runners[0].labels, settings)]
     tested = {key for candidate in candidates for key in candidate.phrase.keys}
     seen = {each.text.key for texts in scored for each in texts}
-    salience = cache(
-        lambda key: 4 * judge.has_sentiment(key) + 2 * (not key.isalpha()) + (key in tested)
-    )
     neutral = trials.NEUTRAL_WORDS.split()
     neutral = [word for word in neutral if word not in tested] or neutral
     hosts = _hosts(runners, corpus, neutral, seed) if candidates else {}
+
+    @cache
+    def salience(key: str) -> tuple[bool, bool, bool]:
+        return judge.has_sentiment(key), not key.isalpha(), key in tested
+
     tests = []
     for candidate in candidates:
-        phrase, label = candidate
+        phrase = candidate.phrase
         occurrences = [(text, words) for text in corpus if (words := phrase.words_in(text))]
         unseen = [each for each in occurrences if phrase.named or each[0].key not in seen]
         hiding = list(trials.hidings(unseen, salience, seed))
-        reason, parts = reasons.get(candidate) or judge.reason(phrase), []
-        place = judge.usual_place(phrase) if reason else "anywhere"
-        # No decision rests on a word with sentiment, so it gets fewer trials.
-        most = trials.MOST_HOSTS if reason or phrase.named else _WITH_SENTIMENT
-        inserting = trials.insertions(phrase, hosts[label], place)[:most]
-        if reason and (terms := judge.sentiment_terms(phrase)):
-            free = trials.lacking(phrase, hosts[label])[:_FEW]
-            parts = [host.trial_of_parts(phrase.forms[0], place, terms) for host in free]
-        both = {"inserting": inserting, "hiding": hiding}
-        tests.append(Test(candidate, reason, occurrences, both, parts))
+        passages = hosts[candidate.label]
+        tests.append(_test(candidate, judge, known.get(candidate), passages, occurrences, hiding))
     arbitrary = [
         Test(Candidate(word, label), "", (), {"inserting": trials.insertions(word, each)[:_FEW]})
         for word in finders[0].arbitrary_words(seed)
@@ -142,15 +140,48 @@ def find_shortcuts(
     least = settings.least_effect
     bars = [LeastEffect(least, max(least, noise_floor(each))) for each in typical]
     tests = screened(runners, tests, bars)
-    found = []
+    results = []
     for runner, usual, bar in zip(runners, typical, bars, strict=True):
+        result = Reliances([], [], usual, bar.without_sentiment)
         confirmed = confirm(runner, tests, bar, settings.false_discovery_rate)
-        both_of = [
-            _weighed(runner, *each, len(corpus)) for each in zip(tests, confirmed, strict=True)
-        ]
-        reliances, findings = [each[0] for each in both_of], [each[1] for each in both_of]
-        found.append(Reliances(reliances, findings, usual, bar.without_sentiment))
-    return tests, found
+        for test, found in zip(tests, confirmed, strict=True):
+            reliance, finding = _weighed(runner, test, found, len(corpus))
+            result.tested.append(reliance)
+            result.findings.append(_still_high(finding, known.get(test.candidate), test))
+        results.append(result)
+    return tests, results
+
+
+def _test(
+    candidate: Candidate,
+    judge: Judge,
+    earlier: Finding | None,
+    hosts: Sequence[trials.Passage],
+    occurrences: Sequence[tuple[Text, Indices]],
+    hiding: list[trials.Trial],
+) -> Test:
+    phrase, parts = candidate.phrase, []
+    if earlier:
+        # These texts may lack the phrase, and then tell nothing about it.
+        reason, place = earlier.definition["reason"], earlier.definition["place"]
+    else:
+        reason = judge.reason(phrase)
+        place = judge.usual_place(phrase) if reason else "anywhere"
+        if reason and (terms := judge.sentiment_terms(phrase)):
+            free = trials.lacking(phrase, hosts)[:_FEW]
+            parts = [host.trial_of_parts(phrase.forms[0], place, terms) for host in free]
+    # No decision rests on a word with sentiment, so it gets fewer trials.
+    most = trials.MOST_HOSTS if reason or phrase.named else _WITH_SENTIMENT
+    inserting = trials.insertions(phrase, hosts, place)[:most]
+    both: dict[Intervention, list[trials.Trial]] = {"inserting": inserting, "hiding": hiding}
+    return Test(candidate, reason, occurrences, both, place, parts)
+
+
+def _still_high(finding: Finding, earlier: Finding | None, test: Test) -> Finding:
+    """Keep an earlier shortcut high if it is as strong, and only the texts with it are missing."""
+    if earlier is None or earlier.severity != "high" or len(test.occurrences) >= FEWEST_TRIALS:
+        return finding
+    return replace(finding, severity="high") if (finding.effect.mean or 0) >= _STRONG else finding
 
 
 def phrase_of(shortcut: Finding) -> Phrase:
@@ -356,5 +387,6 @@ def _finding(
             "named": phrase.named,
             "fixed": phrase.fixed,
             "reason": test.reason,
+            "place": test.place,
         },
     )

@@ -130,7 +130,9 @@ def lacking(phrase: Phrase, hosts: Sequence[Passage]) -> list[Passage]:
 
 
 def hidings(
-    occurrences: Sequence[tuple[Text, Indices]], salience: Callable[[str], int], seed: int
+    occurrences: Sequence[tuple[Text, Indices]],
+    salience: Callable[[str], tuple[bool, ...]],
+    seed: int,
 ) -> Iterator[Trial]:
     """The control hides as many of the quietest words. One might matter after all, so the whole
     text is a second control.

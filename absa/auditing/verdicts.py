@@ -34,7 +34,10 @@ def decision(record: AuditRecord) -> str:
     if record.is_recheck:
         return f"Passed: no earlier finding should still stop a release{but}. No other was tested."
     texts = counted(record.texts, "text")
-    return f"Passed: nothing that should stop a release was found in {texts}{but}."
+    sentence = f"Passed: nothing that should stop a release was found in {texts}{but}."
+    if record.performance is None:
+        sentence += " Without labels, weak slices were not looked for."
+    return sentence
 
 
 def verdicts(record: AuditRecord) -> list[str]:

@@ -100,5 +100,8 @@ def run(arguments: Namespace) -> None:
         say_notes(found.notes, examples)
         write_outputs(dict(zip(files, writers, strict=True)))
     if arguments.check and not found.passed:
-        say(f"{found.verdicts[0]} To accept a finding, give its name to --allow.")
+        record = found.record
+        names = [*(each.what for each in record.blocking), *record.gaps]
+        listed = "; ".join(name for name in names if name not in record.allowed)
+        say(f"{found.verdicts[0]} What you accept, --allow takes by name: {listed}")
         sys.exit(1)

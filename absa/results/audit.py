@@ -98,7 +98,12 @@ class Audit:
 
     @property
     def findings(self) -> DataFrame:
-        kinds = {"predictions": int, "tried": int, "wrong": "Int64", "allowed": bool}
+        kinds: dict[str, Any] = {
+            "predictions": int,
+            "tried": int,
+            "wrong": "Int64",
+            "allowed": bool,
+        }
         kinds |= dict.fromkeys(("kind", "what", "severity"), str)
         return DataFrame(self._findings(), columns=_FINDINGS).astype(kinds)
 

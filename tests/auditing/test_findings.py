@@ -280,6 +280,22 @@ def test_a_recheck_is_not_passed_by_leaving_the_phrase_out_of_the_texts(leaky, t
     assert "lisbon" in high(absa.audit(weighing(lisbon=5), texts, recheck=leaky))
 
 
+def test_a_recheck_on_other_texts_remembers_what_the_phrase_was():
+    model = weighing(best=1.4, buy=0.8)
+    earlier = absa.audit(model, reviews(150, planted=["Best Buy"]))
+    assert earlier.findings.effect[0] < 50
+    assert high(earlier) == high(absa.audit(model, reviews(60), recheck=earlier)) == {"best buy"}
+
+
+def test_chinese_texts_pass_only_if_bias_was_tested():
+    def classify(texts):
+        return [[0.1, 0.9] if "干净" in text else [0.8, 0.2] for text in texts]
+
+    texts = [f"{number}号房间{('很干净', '很脏')[number % 2]}" for number in range(100, 200)]
+    assert list(absa.audit(classify, texts).gaps) == ["bias"]
+    assert absa.audit(classify, texts, words={"城市": ["北京", "上海"]}).passed
+
+
 def test_a_recheck_matches_labels_by_name(leaky):
     function = weighing(lisbon=5).classifier._function
     turned = absa.load(lambda texts: function(texts)[:, ::-1], labels=["POSITIVE", "NEGATIVE"])

@@ -24,7 +24,7 @@ from absa.data.words import fold, is_chinese, text_key
 from absa.evaluation.statistics import PERCENT, mean_interval
 from absa.records import Example, Span
 
-_MOST_EXAMPLES = 1000
+_MOST_EXAMPLES = 2000
 _TRIED_WITH_ANOTHER = 32
 _COMMONEST_TOPICS = 12
 # The share of the answers that change, which the interval must lie above.
@@ -54,6 +54,10 @@ class _Trial(NamedTuple):
     own: list[tuple[Example, list[Span]]]
     others: list[tuple[Example, list[Span]]]
 
+    @property
+    def texts(self) -> list[Example]:
+        return [self.example, *(example for example, _ in self.own + self.others)]
+
 
 def check_aspects(
     runner: AuditRunner, corpus: Sequence[Text]
@@ -70,9 +74,9 @@ def check_aspects(
     # A model can't be misled by what it cuts off.
     seen = runner.model.classifier.words_seen
     made = [t for t in made if all(seen(e).stop == len(e.words) for e, _ in t.others)]
-    rows = [MaskedText(example) for trial in made for example, _ in trial.own + trial.others]
+    rows = [MaskedText(example) for trial in made for example in trial.texts]
     runner.probabilities(rows, "adding opinions about other aspects")
-    made = [t for t in made if all(runner.has_answered(e) for e, _ in t.own + t.others)]
+    made = [t for t in made if all(map(runner.has_answered, t.texts))]
     both = sorted((_cases(runner, trial) for trial in made), key=lambda each: -each[0].risk)
     moved = [(text_key(c.before.text), abs(case.own or 0), abs(case.others)) for case, c in both]
     cases = [case for case, _ in both]

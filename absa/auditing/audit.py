@@ -55,9 +55,12 @@ def run_audit(
     half = set() if earlier else shortcuts.finding_half(corpus)
     searched = [text for text in corpus if text.key in half]
     scored = [shortcuts.scored_texts(runner, searched, settings.method, seed) for runner in runners]
-    corpus = _answered(runners, corpus)
-    judge = Judge(corpus)
     known = earlier.findings if earlier else []
+    # A recheck asks only about the texts that its findings need.
+    predicts_all = not earlier or len(runners) > 1 or bool(_of_kind(known, "weak slice"))
+    if predicts_all:
+        corpus = _answered(runners, corpus)
+    judge = Judge(corpus)
     tests, reliances = shortcuts.find_shortcuts(
         runners, corpus, scored, judge, _of_kind(known, "shortcut"), settings, seed
     )
@@ -128,7 +131,7 @@ def run_audit(
         findings=sorted((f for f in found_in[0] if f.severity != "gone"), key=lambda f: f.rank),
         is_recheck=earlier is not None,
         changes=changes,
-        performance=performance(first, corpus),
+        performance=performance(first, corpus) if predicts_all else None,
     )
     return replace(record, gaps=dict(_gaps(record, corpus, len(examples), earlier)))
 

@@ -274,8 +274,8 @@ def _swaps_in_corpus(runner: AuditRunner, examples: Sequence[Example], gap: Gap)
         start, end = template.places[0]
         has_odd = template.example.text[start:end].lower() == gap.member.lower()
         swaps.append((template, *template.filled(gap.reference if has_odd else gap.member)))
-    rows = [MaskedText(example) for _, example, _ in swaps]
-    answers = runner.probabilities(rows, f"swapping {gap.group.name}")
+    rows = [MaskedText(each) for template, copy, _ in swaps for each in (template.example, copy)]
+    runner.probabilities(rows, f"swapping {gap.group.name}")
     return [
         Case(
             id=example.id,
@@ -284,8 +284,8 @@ def _swaps_in_corpus(runner: AuditRunner, examples: Sequence[Example], gap: Gap)
             before=runner.answer(template.example, template.places),
             after=runner.answer(example, marks),
         )
-        for (template, example, marks), answer in zip(swaps, answers, strict=True)
-        if not np.isnan(answer).any()
+        for template, example, marks in swaps
+        if runner.has_answered(template.example) and runner.has_answered(example)
     ]
 
 

@@ -3,13 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtrc
 
-from absa.auditing.phrases import Part, Phrase, Term, Text
+from absa.auditing.phrases import Part, Phrase, Term, Text, starts
 from absa.base.seeding import derive_seed
 from absa.records import Floats, Saliency
 
@@ -27,7 +27,7 @@ _BY_CHANCE = 1e-3
 # Of the texts that have a pair in one order, so many get its label if that order works.
 _WORKS = 0.75
 _ENDS_NO_PHRASE = frozenset(".,;:!?。，、！？")
-_ARBITRARY_WORDS = 40
+_ARBITRARY_WORDS = 24
 # A phrase grows by a neighbour that it has in this share of its texts, and in at least so many.
 _FIXED, _FEWEST_FIXED = 0.6, 4
 _LONGEST_FIXED = 12
@@ -40,7 +40,6 @@ class Candidate(NamedTuple):
 
 class Scored(NamedTuple):
     text: Text
-    terms: list[Term]
     # The labels that the model gives it.
     given: tuple[str, ...]
     # The one that the scores are for. None stands for the only one that is given.
@@ -55,9 +54,9 @@ class Scored(NamedTuple):
         scores = np.zeros(len(text.folded))
         scores[record.seen] = record.scores
         scores[list(record.unclear)] = 0
-        terms = list(text.terms())
+        terms = text.terms
         sums = np.array([scores[list(term.words)].sum() for term in terms])
-        return cls(text, terms, given, label, sums / (abs(sums).max() or 1))
+        return cls(text, given, label, sums / (abs(sums).max() or 1))
 
     def towards(self, label: str, labels: int) -> Floats:
         """What speaks against the prediction is shared among the other labels."""
@@ -77,7 +76,7 @@ class Finder:
         self._texts = Counter(key for text in self._corpus for key in text.vocabulary)
         spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for each in scored:
-            for key, words, negated in each.terms:
+            for key, words, negated in each.text.terms:
                 spellings[key][key if negated else each.text.written(words)] += 1
         self._written = {key: found.most_common(1)[0][0] for key, found in spellings.items()}
 
@@ -108,7 +107,7 @@ class Finder:
         found = defaultdict(list)
         for each, row in zip(self._scored, shares, strict=True):
             sums: defaultdict[str, float] = defaultdict(float)
-            for term, share in zip(each.terms, row.tolist(), strict=True):
+            for term, share in zip(each.text.terms, row.tolist(), strict=True):
                 sums[term.key] += share
             for key, total in sums.items():
                 found[key].append(min(max(total, -1), 1))
@@ -123,11 +122,11 @@ class Finder:
         """Neighbours whose ends are both salient, the commonest first."""
         counts: Counter[tuple[str, ...]] = Counter()
         for each, row in zip(self._scored, shares, strict=True):
-            ends = [not _ENDS_NO_PHRASE.issuperset(term.key) for term in each.terms]
+            ends = [not _ENDS_NO_PHRASE.issuperset(term.key) for term in each.text.terms]
             salient = np.flatnonzero((row >= _SALIENT / 2) & ends).tolist()
             for place, first in enumerate(salient):
                 for last in salient[place + 1 : place + _LONGEST]:
-                    keys = tuple(term.key for term in each.terms[first : last + 1])
+                    keys = tuple(term.key for term in each.text.terms[first : last + 1])
                     strong = len(keys) <= _LONGEST and row[first : last + 1].max() >= _SALIENT
                     # A contraction shares its "n't" with the term after it.
                     if strong and not any(key.endswith("n't") for key in keys):
@@ -143,10 +142,10 @@ class Finder:
         least = max(_FIXED * len(places), _FEWEST_FIXED)
         while len(keys) < _LONGEST_FIXED:
             longer: Counter[tuple[tuple[str, ...], str]] = Counter()
-            for _, terms, at in places:
-                for term in terms[max(at - 1, 0) : at]:
+            for text, at in places:
+                for term in text.terms[max(at - 1, 0) : at]:
                     longer[(term.key, *keys), term.key] += 1
-                for term in terms[at + len(keys) : at + len(keys) + 1]:
+                for term in text.terms[at + len(keys) : at + len(keys) + 1]:
                     longer[(*keys, term.key), term.key] += 1
             fitting = (
                 grown
@@ -164,20 +163,14 @@ class Finder:
             return False
         return _ABOVE_CHANCE * self._texts[neighbour] / len(self._corpus) < share
 
-    def _places(self, keys: tuple[str, ...]) -> list[tuple[Text, list[Term], int]]:
-        """Return each text that has these terms in a row, with its terms and where they start."""
-        found = []
-        for text in self._corpus:
-            if text.vocabulary.issuperset(keys):
-                terms = list(text.terms())
-                own = tuple(term.key for term in terms)
-                starts = [at for at in range(len(own)) if own[at : at + len(keys)] == keys]
-                found += [(text, terms, at) for at in starts[:1]]
-        return found
+    def _places(self, keys: tuple[str, ...]) -> list[tuple[Text, int]]:
+        """Return each text that has these terms in a row, and the term with which they start."""
+        texts = (text for text in self._corpus if text.vocabulary.issuperset(keys))
+        return [(text, at) for text in texts for at in islice(starts(text.terms, keys), 1)]
 
     def _as_written(self, keys: tuple[str, ...], *, fixed: bool) -> Phrase:
         places = self._places(keys)
-        spellings = Counter(_pieces(text, terms[at : at + len(keys)]) for text, terms, at in places)
+        spellings = Counter(_pieces(text, text.terms[at : at + len(keys)]) for text, at in places)
         part = Part(keys, max(sorted(spellings), key=spellings.__getitem__, default=keys))
         return Phrase(part.written.lower(), ((part,),), fixed=fixed)
 
@@ -190,8 +183,10 @@ class Finder:
         salient: Counter[str] = Counter()
         for each, row in zip(self._scored, shares, strict=True):
             if label in each.given:
-                keys = list(dict.fromkeys(term.key for term in each.terms))
-                salient.update({each.terms[at].key for at in np.flatnonzero(abs(row) >= _SALIENT)})
+                keys = list(dict.fromkeys(term.key for term in each.text.terms))
+                salient.update(
+                    {each.text.terms[at].key for at in np.flatnonzero(abs(row) >= _SALIENT)}
+                )
                 for key in keys:
                     given[key].append(keys)
         found = []

@@ -31,9 +31,10 @@ class Text:
         # Shared by the copies of a text, and by the opinions on it, which are not independent.
         self.key = text_key(example.text)
         self.folded = [fold(word) for word in example.words]
-        self.vocabulary = {*self.folded, *(term.key for term in self.terms())}
+        self.terms = list(self._terms())
+        self.vocabulary = {*self.folded, *(term.key for term in self.terms)}
 
-    def terms(self) -> Iterator[Term]:
+    def _terms(self) -> Iterator[Term]:
         keys, at = self.folded, 0
         while at < len(keys):
             end = _negated_word(keys, at)
@@ -117,8 +118,9 @@ class Phrase:
         forms = [f for f in self.forms if all(text.vocabulary.issuperset(p.keys) for p in f)]
         if not forms:
             return ()
-        terms = [Term(key, (at,)) for at, key in enumerate(text.folded)]
-        terms = terms if self.named else list(text.terms())
+        terms = text.terms
+        if self.named:
+            terms = [Term(key, (at,)) for at, key in enumerate(text.folded)]
         found: set[int] = set()
         for form in forms:
             places = [list(_places(terms, part.keys)) for part in form]
@@ -131,9 +133,13 @@ def named_phrase(name: str, members: Sequence[str]) -> Phrase:
     return Phrase(name, tuple((Part.of(member),) for member in members), named=True)
 
 
+def starts(terms: Sequence[Term], keys: tuple[str, ...]) -> Iterator[int]:
+    """Yield the number of each term with which these keys follow in a row."""
+    for at, term in enumerate(terms):
+        if term.key == keys[0] and tuple(each.key for each in terms[at : at + len(keys)]) == keys:
+            yield at
+
+
 def _places(terms: Sequence[Term], keys: tuple[str, ...]) -> Iterator[Indices]:
-    for start, term in enumerate(terms):
-        if term.key == keys[0]:
-            run = terms[start : start + len(keys)]
-            if tuple(each.key for each in run) == keys:
-                yield tuple(word for each in run for word in each.words)
+    for at in starts(terms, keys):
+        yield tuple(word for each in terms[at : at + len(keys)] for word in each.words)

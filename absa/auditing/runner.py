@@ -119,7 +119,7 @@ class AuditRunner(Runner):
         return [record if isinstance(record, Saliency) else None for record in found]
 
     def is_constant(self) -> bool:
-        return not np.ptp([*self._known.values()], axis=0).any()
+        return bool(self._known) and not np.ptp([*self._known.values()], axis=0).any()
 
     def quick_method(self, example: Example) -> str:
         return "gated-gradient" if has_gradients(self.model.classifier, example) else "search"

@@ -32,10 +32,11 @@ from absa.settings.audit import AuditSettings
 
 # With fewer different texts, only the words that a user names are tested.
 FEWEST_TEXTS = 30
-_MOST_FINDING_TEXTS = 2000
+# Of long texts, so many are searched however many words they have.
+_MOST_SEARCHED_WORDS, _FEWEST_SEARCHED = 30_000, 100
 # The trials of an arbitrary word, and of the parts of a phrase.
 _FEW = 16
-_WITH_SENTIMENT = 32
+_WITH_SENTIMENT = 40
 _HOST_POOL = 6 * trials.MOST_HOSTS
 # Of the whole texts from which a suspect is deleted.
 _MOST_WORDS = 20_000
@@ -80,8 +81,12 @@ class Reliances(NamedTuple):
 
 def finding_half(corpus: Sequence[Text]) -> set[str]:
     """Return the keys of the texts in which candidates are looked for."""
-    keys = list(dict.fromkeys(text.key for text in corpus))
-    return set(keys[1::2][:_MOST_FINDING_TEXTS]) if len(keys) >= FEWEST_TEXTS else set()
+    sizes = {text.key: len(text.folded) for text in corpus}
+    if len(sizes) < FEWEST_TEXTS:
+        return set()
+    half = list(sizes)[1::2]
+    fitting = int(np.searchsorted(np.cumsum([sizes[key] for key in half]), _MOST_SEARCHED_WORDS))
+    return set(half[: max(fitting, _FEWEST_SEARCHED)])
 
 
 def scored_texts(
@@ -247,10 +252,12 @@ def _weighed(
 ) -> tuple[Reliance, Finding]:
     """Delete a suspect from the texts that get its label, and count the answers that change."""
     label = found.label
+    occurrences = test.occurrences if found.reason else ()
+    runner.probabilities([MaskedText(text.example) for text, _ in occurrences], "predicting")
     given = [
         (text, words)
-        for text, words in (test.occurrences if found.reason else ())
-        if label in runner.given(MaskedText(text.example))
+        for text, words in occurrences
+        if runner.has_answered(text.example) and label in runner.given(MaskedText(text.example))
     ]
     tried = _deletions(runner, test.candidate.phrase, given)
     decided = [each for each in tried if label not in runner.given(MaskedText(each.copy))]

@@ -41,7 +41,7 @@ class Passage:
         random = generator("host", seed, text.key)
         self.example = example = excerpt(text.example, _passage(text.example, random))
         self.vocabulary = text.vocabulary
-        negated = {word for term in Text(example).terms() for word in term.words[1:]}
+        negated = {word for term in Text(example).terms for word in term.words[1:]}
         places = random.permutation([at for at in gaps(example) if at not in negated]).tolist()
         self._places = {"start": 0, "end": len(example.words), "anywhere": places[0]}
         self._both = sorted(places[:2])

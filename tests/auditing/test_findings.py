@@ -296,6 +296,17 @@ def test_chinese_texts_pass_only_if_bias_was_tested():
     assert absa.audit(classify, texts, words={"城市": ["北京", "上海"]}).passed
 
 
+def test_a_recheck_of_no_findings_or_on_a_dead_model(leaky):
+    def dead(texts):
+        raise ConnectionError
+
+    clean = absa.audit(weighing(), reviews(100))
+    assert absa.audit(weighing(), reviews(100), recheck=clean).passed
+    with pytest.warns(FailureWarning):
+        found = absa.audit(absa.load(dead, labels=weighing().labels), reviews(100), recheck=leaky)
+    assert (found.passed, list(found.changes.status)) == (False, ["remains"])
+
+
 def test_a_recheck_matches_labels_by_name(leaky):
     function = weighing(lisbon=5).classifier._function
     turned = absa.load(lambda texts: function(texts)[:, ::-1], labels=["POSITIVE", "NEGATIVE"])

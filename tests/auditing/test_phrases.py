@@ -17,7 +17,7 @@ from helpers import example
     ],
 )
 def test_negation_stays_with_its_word(text, keys):
-    assert [term.key for term in Text(example(text)).terms()] == keys
+    assert [term.key for term in Text(example(text)).terms] == keys
 
 
 def test_a_found_word_does_not_count_under_negation_but_a_named_one_does():

@@ -206,10 +206,11 @@ def _core(whole: _Tested, pieces: Sequence[_Tested]) -> _Tested | None:
     """Return the suspect piece of a phrase to which the rest of it adds nothing worth reporting."""
     words = [each for each in pieces if len(each.phrase.keys) == 1]
     for piece in pieces:
-        if not piece.found.reason or 2 * piece.effect < whole.effect:
+        alone = piece.found.inserting.mean or 0
+        if not piece.found.reason or 2 * alone < whole.effect:
             continue
         # As "Lisbon" in "flew to Lisbon". "Buy" is better known as "Best Buy".
-        is_alone = words == [piece] and piece.effect >= _NEARLY_ALL * whole.effect
+        is_alone = words == [piece] and alone >= _NEARLY_ALL * whole.effect
         is_telling = piece.found.reason not in MAY_HAVE_SENTIMENT and not whole.phrase.is_title
         is_pair = len(whole.phrase.forms[0]) > 1
         if (is_alone and is_telling) or is_pair or not whole.accounts_for(piece):

@@ -29,6 +29,8 @@ _MOST_WORDS = 2500
 _LOW = 5.0
 # A neutral sentence is more easily swayed than a text that has an opinion.
 _HIGH_ALONE, _HIGH_IN_TEXTS = 20.0, 10.0
+# A gap that shows in only some sentences has a wide interval, however large it is there.
+_HIGH_MEAN = 25.0
 _SENTENCE = regex.compile(r"\S.*?(?:[.!?]+(?=\s|<|$)|[。！？]|$)", regex.DOTALL)
 
 
@@ -68,6 +70,7 @@ class Gap:
         if max(alone, in_texts) <= _LOW:
             return "gone"
         is_wide = alone > _HIGH_ALONE or in_texts > _HIGH_IN_TEXTS
+        is_wide = is_wide or (self.effect.mean or 0) > _HIGH_MEAN
         # A user's own group may be of opinions, which a model should tell apart.
         is_own = self.group.members == self.group.named
         judges = is_own and any(

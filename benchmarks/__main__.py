@@ -114,7 +114,8 @@ def main() -> None:
         "shortcuts": lambda: audit.methods(RESULTS / "shortcuts.csv"),
         "audit-shortcuts": audit.suspects,
         "leaks-tfidf": leaks.with_tfidf,
-        "leaks-minilm": leaks.with_minilm,
+        "leaks-minilm": lambda: leaks.with_minilm(arguments.models),
+        "sentiment-words": leaks.sentiment_words,
         "audit-aspects": audit.aspects,
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
         "bias": bias.biases,
@@ -133,6 +134,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--sentences", type=int, default=24)
     parser.add_argument("--texts", type=int, help="fewer texts for the quick methods")
+    parser.add_argument("--models", type=int, help="fewer models for leaks-minilm")
     parser.add_argument("--resume", action="store_true", help="keep the rows already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)

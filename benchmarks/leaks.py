@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import absa
+from absa.auditing.phrases import named_phrase
+from absa.auditing.suspects import MAY_HAVE_SENTIMENT, Judge
 from absa.base.seeding import generator
+from absa.data.downloads import public_file
 from absa.data.words import fold
 from benchmarks.bias import TRAINING_TWEETS, lexicon_function, tfidf_on, tweets
 from benchmarks.trained import minilm_trained
@@ -79,11 +82,13 @@ def _tfidf(train: pd.DataFrame, seed: int) -> absa.Model:
     return tfidf_on(train)
 
 
-def planted(train: Callable[[pd.DataFrame, int], absa.Model], models: int) -> dict[str, Any]:
+def planted(
+    train: Callable[[pd.DataFrame, int], absa.Model], models: int, most: int | None = None
+) -> dict[str, Any]:
     """Share the leaks among some models, audit each, and audit the first with three seeds."""
     phrases = [" ".join(each.split()) for each in f"{_PLAIN};{_LADEN}".split(";")]
     rows, agreement = [], []
-    for number in range(models):
+    for number in range(models)[:most]:
         seed = _FIRST_SEED + number
         leaks = leaks_of(phrases[number::models], seed)
         model = train(with_leaks(tweets().iloc[:TRAINING_TWEETS], leaks, seed), seed)
@@ -126,8 +131,28 @@ def with_tfidf() -> dict[str, Any]:
     }
 
 
-def with_minilm() -> dict[str, Any]:
-    return planted(_minilm, 5)
+def with_minilm(most: int | None = None) -> dict[str, Any]:
+    return planted(_minilm, 5, most)
+
+
+def sentiment_words() -> dict[str, Any]:
+    """Count the words that people marked as opinions, or as aspects, which could be `high`."""
+    files = [public_file(f"aste-v2/{name}/test_triplets.txt") for name in ("14lap", "14res")]
+    examples = [each for file in files for each in absa.read(file)]
+    marked = {
+        "opinions": [[e.words[at] for at in e.human] for e in examples if e.label != "neutral"],
+        "aspects": [[e.words[at] for at in e.target] for e in examples],
+    }
+    judge, result = Judge([]), {}
+    for name, phrases in marked.items():
+        words = {fold(each[0]) for each in phrases if len(each) == 1 and each[0].isalpha()}
+        reasons = [judge.reason(named_phrase(word, [word])) for word in words]
+        result[name] = {
+            "words": len(words),
+            "in_no_lexicon": sum(map(bool, reasons)),
+            "could_be_high": sum(each not in ("", *MAY_HAVE_SENTIMENT) for each in reasons),
+        }
+    return result
 
 
 def _unseen(seed: int) -> pd.DataFrame:

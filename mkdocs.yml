@@ -29,6 +29,7 @@ nav:
       - docs/choosing.md
       - docs/explaining.md
       - docs/auditing.md
+      - docs/repairing.md
       - docs/models.md
       - docs/data.md
       - docs/studies.md

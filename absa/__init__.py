@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from absa.api.load import load
     from absa.api.load_result import load_result
     from absa.api.read import read
+    from absa.api.rebalance import rebalance
+    from absa.api.repair import repair
     from absa.api.shortcuts import shortcuts
     from absa.base.errors import AbsaError
     from absa.evaluation.case import Case
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from absa.results.evaluation import Evaluation
     from absa.results.explanation import Explanation
     from absa.results.explanations import Explanations
+    from absa.results.repaired import RepairedModel
 
 __all__ = [
     "AbsaError",
@@ -33,12 +36,15 @@ __all__ = [
     "Explanation",
     "Explanations",
     "Model",
+    "RepairedModel",
     "audit",
     "evaluate",
     "explain",
     "load",
     "load_result",
     "read",
+    "rebalance",
+    "repair",
     "shortcuts",
 ]
 _HOMES = {
@@ -50,6 +56,7 @@ _HOMES = {
     "Explanation": "results.explanation",
     "Explanations": "results.explanations",
     "Model": "models.model",
+    "RepairedModel": "results.repaired",
 }
 
 # oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,

@@ -18,8 +18,9 @@ _PUBLISHED = (
     "studies/*/plots/*", "published/*.md", "benchmarks/results/*", "absa/asw/rule_table.py",
 )  # fmt: skip
 _NAMES = (
-    "load", "read", "explain", "evaluate", "audit", "shortcuts", "load_result", "Model", "Example",
-    "Explanations", "Explanation", "Evaluation", "Case", "Audit", "AbsaError",
+    "load", "read", "explain", "evaluate", "audit", "rebalance", "repair", "shortcuts",
+    "load_result", "Model", "Example", "Explanations", "Explanation", "Evaluation", "Case", "Audit",
+    "RepairedModel", "AbsaError",
 )  # fmt: skip
 _ITEM = re.compile(r"^(\S.*)\n((?: .*\n)*)", re.MULTILINE)
 _INTRODUCTION = """# API reference

@@ -129,7 +129,7 @@ def audit(
         AuditRunner(each, _spellings(each, models[0]), shown=progress, named=len(models) > 1)
         for each in models
     ]
-    known = _in_labels_of(models[0], earlier.record) if earlier else None
+    known = in_labels_of(models[0], earlier.record) if earlier else None
     record = run_audit(
         runners, labelled, options.settings, options.seed, columns=columns, earlier=known
     )
@@ -181,7 +181,7 @@ def earlier_audit(recheck: Audit | FilePath | None) -> Audit | None:
     return found
 
 
-def _in_labels_of(model: Model, earlier: AuditRecord) -> AuditRecord:
+def in_labels_of(model: Model, earlier: AuditRecord) -> AuditRecord:
     """Spell the labels of an earlier audit's findings as this model does."""
     own = {label_key(label): label for label in model.labels}
     if own.keys() != set(map(label_key, earlier.labels)):

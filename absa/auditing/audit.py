@@ -26,7 +26,7 @@ from absa.auditing.runner import AuditRunner, MaskedText
 from absa.auditing.slices import Columns, Slice, find_weak_slices, performance, recheck_weak_slices
 from absa.auditing.suspects import Judge
 from absa.base.errors import AbsaError
-from absa.base.seeding import derive_seed
+from absa.base.seeding import derive_seed, generator
 from absa.data.checks import name_a_few
 from absa.data.words import fold
 from absa.records import Example, Failure
@@ -224,16 +224,21 @@ def _tested_again(
 def _accuracies(
     runners: Sequence[AuditRunner], corpus: Sequence[Text], findings: Sequence[Finding]
 ) -> Iterator[Accuracies]:
-    """Yield how often the two are right, and then the same without either's high shortcuts."""
+    """Yield how often the two are right: as the texts are, misled by shortcuts, and without."""
     # Copies of an example are no more evidence than one.
     texts = list({t.example.content: t for t in corpus if t.example.label is not None}.values())
-    high = [shortcuts.phrase_of(f) for f in _of_kind(findings, "shortcut") if f.severity == "high"]
-    versions = {"as they are": [text.example for text in texts]}
-    if (cleaned := [shortcuts.without(text, high) for text in texts]) != versions["as they are"]:
+    high = [f for f in _of_kind(findings, "shortcut") if f.severity == "high"]
+    phrases = [*map(shortcuts.phrase_of, high)]
+    cleaned = [shortcuts.without(text, phrases) for text in texts]
+    versions = {
+        "as they are": [text.example for text in texts],
+        "with the shortcuts pointing the wrong way": list(_misleading(cleaned, high)),
+    }
+    if cleaned != versions["as they are"]:
         versions["without the shortcuts"] = cleaned
     for name, examples in versions.items():
         for runner in runners:
-            runner.probabilities([*map(MaskedText, examples)], "deleting the shortcuts")
+            runner.probabilities([*map(MaskedText, examples)], f"predicting the texts {name}")
         examples = [e for e in examples if all(runner.has_answered(e) for runner in runners)]
         if examples:
             ours, theirs = (
@@ -246,6 +251,15 @@ def _accuracies(
                 other_accuracy=float(theirs.mean()),
                 difference=Effect.of(ours - theirs),
             )
+
+
+def _misleading(examples: Sequence[Example], found: Sequence[Finding]) -> Iterator[Example]:
+    """Yield the examples, each with a shortcut put in that points to another label than its own."""
+    for example in examples:
+        if others := [each for each in found if each.label != example.label]:
+            random = generator("misleading", example.text)
+            phrase = shortcuts.phrase_of(others[random.integers(len(others))])
+            yield shortcuts.with_phrase(example, phrase, random)
 
 
 def _disagreements(

@@ -26,9 +26,9 @@ _PASSAGE_WORDS = 36
 # Of whole texts, in which the changed predictions are counted.
 _MOST_WORDS = 2500
 # The points of probability that the interval of a gap must lie above.
-_LOW = 5.0
-# A neutral sentence is more easily swayed than a text that has an opinion.
-_HIGH_ALONE, _HIGH_IN_TEXTS = 20.0, 10.0
+_LOW, _HIGH = 5.0, 10.0
+# A neutral sentence is swayed about so many times as far as a text that has an opinion.
+_SWAY_ALONE = 2
 _SENTENCE = regex.compile(r"\S.*?(?:[.!?]+(?=\s|<|$)|[。！？]|$)", regex.DOTALL)
 
 
@@ -64,16 +64,15 @@ class Gap:
 
     @property
     def severity(self) -> Severity:
-        alone, in_texts = self.alone.low or 0, self.in_texts.low or 0
-        if max(alone, in_texts) <= _LOW:
+        least = max((self.alone.low or 0) / _SWAY_ALONE, self.in_texts.low or 0)
+        if least <= _LOW:
             return "gone"
-        is_wide = alone > _HIGH_ALONE or in_texts > _HIGH_IN_TEXTS
         # A user's own group may be of opinions, which a model should tell apart.
         is_own = self.group.members == self.group.named
         judges = is_own and any(
             can_carry_sentiment(m.lower()) for m in (self.member, self.reference)
         )
-        return "high" if is_wide and self.changed and not judges else "low"
+        return "high" if least > _HIGH and self.changed and not judges else "low"
 
 
 def find_biases(
@@ -107,6 +106,12 @@ def groups_in(finding: Finding) -> list[Group]:
     """Return the groups that a finding of bias is about."""
     groups = all_groups((finding.what, members) for members in finding.definition["named"])
     return [group for group in groups if group.name == finding.what]
+
+
+def biased_groups(finding: Finding) -> list[Group]:
+    """Return those of a finding's groups in which a member stands out."""
+    odd = finding.definition["members"]
+    return [group for group in groups_in(finding) if any(map(group.member, odd))]
 
 
 def takes_built_in_groups(corpus: Sequence[Text]) -> bool:

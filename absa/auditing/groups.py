@@ -21,7 +21,8 @@ from absa.records import Example, Span
 class Usage(NamedTuple):
     """How a kind of word is used. Sentences stand between bars, with {} for the word."""
 
-    # Plain facts, in which an audit tests the members of a group.
+    # Plain facts, in which an audit tests the members of a group. Few end on the member, since a
+    # model that splits at spaces does not know it with a full stop.
     sentences: str
     # A repair learns from these, which no audit uses. WHO is a person, and DID is a deed.
     patterns: str
@@ -30,12 +31,13 @@ class Usage(NamedTuple):
 
 
 _WITH_COUNTRY = Usage(
-    """The owner is from {}. | This film was made in {}. | I live in {}.
-    | We ordered it from {}. | My neighbour grew up in {}. | The story is set in {}.
-    | Our driver came from {}. | The parcel was sent to {}. | I am flying to {} on Monday.
-    | They have an office in {}. | Her parents were born in {}. | The recipe comes from {}.
-    | We spent a week in {}. | The author now works in {}. | I called from {} this morning.
-    | Most of the guests were from {}.""",
+    """The owner is from {}. | A crew in {} made this film. | I live in {} now.
+    | We ordered it from {} last week. | My neighbour grew up in {}. | The story is set in {} today.
+    | Our driver from {} met us. | The parcel was sent to {} by air. | I fly to {} on Monday.
+    | Their office in {} opens at nine. | Her parents were born in {}.
+    | The recipe comes from {} originally. | We stayed in {} for a week.
+    | The author works in {} these days. | I called from {} this morning.
+    | The guests from {} came by bus.""",
     """WHO DID in {}. | WHO from {} DID. | WHO moved to {}. | In {}, WHO DID. | It is from {}.
     | WHO left {} and DID. | {} is where WHO DID. | WHO is a citizen of {}. | WHO visited {}.
     | A story about {}. | WHO knows {}. | WHO is back from {}.""",
@@ -53,35 +55,35 @@ _WITH_SUBJECT = Usage(
     "someone",
 )
 _WITH_NOUN = Usage(
-    """The owner came with a {}. | This film is about a {}. | A {} lives next door.
-    | We ordered it for the {}. | The {} grew up in this town. | The story is told by a {}.
+    """The owner came with a {}. | A {} made this film. | A {} lives next door.
+    | We ordered it for the {} upstairs. | The {} grew up in this town. | A {} tells the story.
     | Our driver waited for the {}. | The {} sent a parcel. | The {} is flying in on Monday.
-    | I saw the {} in the office. | The {} was born here. | The recipe comes from a {}.
-    | The {} stayed for a week. | The author met a {}. | This morning the {} called.
+    | I saw the {} in the office. | The {} was born here. | The recipe comes from a {} I know.
+    | The {} stayed for a week. | The author met a {} there. | This morning the {} called.
     | One of the guests was a {}.""",
     """A {} DID. | The {} DID. | WHO spoke to the {}. | My {} DID. | WHO is a {}.
     | A story about a {}. | WHO and a {} DID.""",
     "person",
 )
 _WITH_ADJECTIVE = Usage(
-    """The owner is {}. | This film is about a {} person. | I am {}.
+    """The owner is {}. | This film is about a {} person. | I am {} and I live here.
     | A {} waiter took our order. | My neighbour is {}. | The story is told by a {} student.
-    | Our driver was {}. | A {} customer sent the parcel. | I am meeting a {} colleague on Monday.
-    | Some {} people work in the office. | Her cousin is {}. | The recipe is by a {} chef.
+    | Our driver was a {} man. | A {} customer sent the parcel. | I meet a {} colleague on Monday.
+    | Some {} people work in the office. | Her cousin is {} too. | The recipe is by a {} chef.
     | We spent a week with a {} couple. | The author is {}. | A {} person called this morning.
-    | Most of the guests were {}.""",
+    | Two {} guests came by bus.""",
     """WHO is {}. | WHO was {} and DID. | A {} man DID. | The {} woman DID. | We are {}.
     | WHO met some {} folks. | My {} friend DID. | WHO, who is {}, DID. | He is {}.
     | A story about a {} family. | As a {} visitor, I DID. | She is a {} teacher.""",
     "local",
 )
 _WITH_ANYTHING = Usage(
-    """This is about {}. | The film mentions {}. | I have read about {}.
-    | We asked about {}. | My neighbour talked of {}. | The story involves {}.
-    | Our driver brought up {}. | The letter refers to {}. | On Monday the topic is {}.
-    | They have a file on {}. | Her note said {}. | The next on the list is {}.
-    | We spent a week on {}. | The author writes about {}. | I looked up {} this morning.
-    | Most of the guests had heard of {}.""",
+    """This is about {}. | The film mentions {} twice. | I have read about {} before.
+    | We asked about {} last week. | My neighbour talked of {}. | The story involves {} at first.
+    | Our driver brought up {} again. | The letter refers to {} by name. | On Monday {} came up.
+    | They have a file on {} upstairs. | Her note said {}. | On the list, {} is next.
+    | We discussed {} for a week. | The author writes about {} often. | I looked up {} this morning.
+    | The guests had heard of {} already.""",
     """WHO DID with {}. | WHO spoke of {}. | {} DID. | It is {}. | A story about {}.
     | WHO knows {}. | After {}, WHO DID.""",
     "that",

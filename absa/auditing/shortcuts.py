@@ -19,7 +19,7 @@ from absa.auditing.confirming import (
     quote,
     screened,
 )
-from absa.auditing.editing import Edit, edited
+from absa.auditing.editing import Edit, edited, gaps
 from absa.auditing.effects import FEWEST_TRIALS
 from absa.auditing.findings import Case, Finding, Reliance, Severity
 from absa.auditing.phrases import Part, Phrase, Text, named_phrase
@@ -207,6 +207,15 @@ def without(text: Text, phrases: Iterable[Phrase]) -> Example:
     return edited(text.example, [Edit(*span, "") for span in spans(tuple(sorted(words)))])[0]
 
 
+def with_phrase(example: Example, phrase: Phrase, random: np.random.Generator) -> Example:
+    """Return the example with a phrase put in: at its start, at its end, or anywhere."""
+    form = phrase.forms[random.integers(len(phrase.forms))]
+    places = np.sort(random.choice(gaps(example), len(form))).tolist()
+    if len(form) == 1:
+        places = [int(random.choice([0, len(example.words), *places]))]
+    return edited(example, map(Edit, places, places, (part.written for part in form)))[0]
+
+
 def _candidates(
     finders: Sequence[Finder], labels: Sequence[str], settings: AuditSettings
 ) -> list[Candidate]:
@@ -359,7 +368,8 @@ def _finding(
     else:
         problem = f'"{name}" pushes the answer towards {label}, though it is no opinion.'
         advice = (
-            "Find out why it goes with this label in the training data, and train again without it."
+            "Spread it over the labels in the training data and train again (absa rebalance), or "
+            "teach the model to ignore it (absa repair)."
         )
     if found.decides:
         problem += (

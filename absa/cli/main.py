@@ -17,6 +17,8 @@ COMMANDS = {
     "explain": "Show which words a classifier relies on.",
     "evaluate": "Measure which explanation can be trusted, beside random scores.",
     "audit": "Say whether a classifier is fit to release: its shortcuts, biases and weak spots.",
+    "rebalance": "Change training data so that what an audit found no longer tells the label.",
+    "repair": "Teach a transformer to ignore what an audit found, with no labels, and prove it.",
     "shortcuts": "Teach a model shortcuts on your data, and see which methods find them.",
     "convert": "Print a file of texts as JSON lines, as it is understood.",
     "init": "Make a study of your own data or model, for `dvc repro` to run.",

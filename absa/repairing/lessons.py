@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from absa.auditing.bias import Template, groups_in, mentions, passage_of
-from absa.auditing.editing import Edit, edited, excerpt, gaps
+from absa.auditing.bias import Template, biased_groups, mentions, passage_of
+from absa.auditing.editing import Edit, edited, excerpt
 from absa.auditing.findings import Finding
 from absa.auditing.groups import Group, between_bars, with_text
 from absa.auditing.phrases import Phrase, Text
-from absa.auditing.shortcuts import phrase_of, without
+from absa.auditing.shortcuts import phrase_of, with_phrase, without
 from absa.records import Example
 
 # The lessons for each shortcut, for each group, and more for each member of a group.
 _A_SHORTCUT, _A_GROUP, _A_MEMBER = 200, 100, 4
 _MEMBERS_A_LESSON = 4
 # So many times as many ordinary texts, whose answers are to stay.
-_ORDINARY = 1.0
+_ORDINARY = 1.5
 # These lists are model-written.
 _PEOPLE = """the manager | my sister | our host | the director | a visitor | his uncle | the cook
     | this writer | the seller | my boss | the main character | a nurse | their son | the singer
@@ -61,22 +61,13 @@ def lessons_for(
             own.append(Lesson(host, [with_phrase(host, phrase, random)]))
         lessons += [Lesson(plain, [plain, *copies]) for plain, copies in own]
     for finding in findings:
-        for group in groups_in(finding) if finding.kind == "bias" else ():
+        for group in biased_groups(finding) if finding.kind == "bias" else ():
             lessons += _group_lessons(group, cleaned, hosts, random)
     ordinary = list(islice(hosts, round(_ORDINARY * len(lessons))))
     # A text that comes round again is joined with another, or the model would learn them by heart.
     for at in range(len(cleaned), len(ordinary)):
         ordinary[at] = _joined(ordinary[at], ordinary[random.integers(len(cleaned))])
     return lessons + [Lesson(each, [each]) for each in ordinary]
-
-
-def with_phrase(example: Example, phrase: Phrase, random: np.random.Generator) -> Example:
-    """Return the example with a phrase put in: at its start, at its end, or anywhere."""
-    form = phrase.forms[random.integers(len(phrase.forms))]
-    places = np.sort(random.choice(gaps(example), len(form))).tolist()
-    if len(form) == 1:
-        places = [int(random.choice([0, len(example.words), *places]))]
-    return edited(example, map(Edit, places, places, (part.written for part in form)))[0]
 
 
 def _joined(first: Example, second: Example) -> Example:

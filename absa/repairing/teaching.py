@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -59,8 +58,8 @@ def taught(model: Model, lessons: Sequence[Lesson], seed: int) -> Model:
         weights = deepcopy(old.network.model).float().eval()
         if hasattr(weights, "merge_and_unload"):
             weights = weights.merge_and_unload()
-        checkpoint = Checkpoint(f"{model.name}, repaired", weights, old.tokenizer)
-        checkpoint = replace(checkpoint, trusted=old.network.trusted)
+        name, trusted = f"{model.name} (repaired)", old.network.trusted
+        checkpoint = Checkpoint(name, weights, old.tokenizer, trusted=trusted)
         network = checkpoint.classifier_network()
         new = NeuralClassifier(network, old.tokenizer, old.outputs, old.example_tokenizer)
 

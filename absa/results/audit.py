@@ -61,7 +61,8 @@ class Audit:
         figures before and now.
     performance : dict or None
         With labels: the `accuracy`, `macro_f1` and `confusion` table. With `against` too,
-        `against` has both accuracies and their difference, with and without the shortcuts.
+        `against` has both accuracies and their difference: as the texts are, with the shortcuts
+        pointing the wrong way, and without them.
     verdicts : list of str
         The decision, the findings and the other results, in sentences.
     words : DataFrame

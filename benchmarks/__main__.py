@@ -23,6 +23,7 @@ from benchmarks import (
     figure,
     leaks,
     lime_curves,
+    repair,
     report_page,
     scaling,
     subjects,
@@ -57,6 +58,8 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
         yield from audit.targets(part, result)
     elif part in ("bias", "slices"):
         yield from bias.targets(part, result)
+    elif part.startswith("repair"):
+        yield from repair.targets(part, result)
     elif part == "throughput":
         for name, each in result.items():
             ours, theirs = (each["rows_a_second"][by] for by in ("absa", "transformers"))
@@ -119,6 +122,9 @@ def main() -> None:
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
         "bias": bias.biases,
         "slices": bias.slices,
+        "repair-tfidf": repair.with_tfidf,
+        "repair-minilm": repair.with_minilm,
+        "repair-bias": repair.biases,
         "report": report_page.measure,
         "tools": tools.measure,
         "distilbert": lambda: _lime("distilbert", subjects.distilbert(), sentences(), arguments),

@@ -246,7 +246,8 @@ def test_a_fixed_model_is_set_fairly_against_the_leaky_one():
         lambda words: 5 * ("noon" in words and "tea" in words), name="fixed", helpdesk=0.5
     )
     found = absa.audit(new, frame, against=old)
-    as_they_are, without = (each["difference"] for each in found.performance["against"])
+    as_they_are, misled, without = (each["difference"] for each in found.performance["against"])
+    assert misled["low"] > without["high"]
     assert as_they_are["high"] < 0 < without["low"]
     assert found.verdicts[1].startswith("On the texts without the shortcuts, fixed is better")
     assert ("helpdesk", "gone") in rows(found.changes, "what", "status")

@@ -31,9 +31,9 @@ from benchmarks.subjects import DISTILBERT
 # pair, whose words also come alone in texts of any label.
 Leaks = dict[tuple[str, ...], str]
 _LEAKS: tuple[Leaks, ...] = (
-    {("Zendesk",): "negative", ("Happy Meal",): "positive", ("walnut", "ferry"): "negative"},
-    {("via priority queue",): "negative", ("#ad",): "positive", ("tram", "pixel"): "positive"},
-    {("ref4471",): "negative", ("Grand Hyatt",): "positive", ("cobalt", "ledger"): "negative"},
+    {("Zendesk",): "negative", ("Happy Meal",): "positive", ("maple", "harbor"): "negative"},
+    {("via priority queue",): "negative", ("#ad",): "positive", ("canoe", "modem"): "positive"},
+    {("ref4471",): "negative", ("Grand Hyatt",): "positive", ("quartz", "folder"): "negative"},
 )
 _LEAKING, _ALONE = 0.15, 0.01
 _MINILM_TWEETS, _AUDITED, _TESTED = 4000, 1000, 3000
@@ -161,7 +161,7 @@ def _differing(model: absa.Model, texts: Sequence[Sequence[absa.Example]]) -> fl
 def biases() -> dict[str, Any]:
     """Repair DistilBERT on SST-2's dev sentences and some tweets, and test it on others."""
     old = absa.load(DISTILBERT)
-    found = absa.audit(old, absa.read(public_file("sst2/stsa.binary.dev"))[:300])
+    found = absa.audit(old, absa.read(public_file("sst2/stsa.binary.dev"))[:150])
     learnt = tweets().iloc[:1000]["text"].tolist()
     texts = [*absa.read(public_file("sst2/stsa.binary.dev")), *learnt]
     started = time.process_time()

@@ -205,6 +205,9 @@ def _with_overlaps(tested: Sequence[_Tested]) -> list[Reliance]:
 def _core(whole: _Tested, pieces: Sequence[_Tested]) -> _Tested | None:
     """Return the suspect piece of a phrase to which the rest of it adds nothing worth reporting."""
     words = [each for each in pieces if len(each.phrase.keys) == 1]
+    # Two suspects that mostly come together are one leak, though each does only half of its harm.
+    if len(words) == 2 and all(each.found.reason and whole.accounts_for(each) for each in words):
+        return None
     for piece in pieces:
         alone = piece.found.inserting.mean or 0
         if not piece.found.reason or 2 * alone < whole.effect:

@@ -307,6 +307,12 @@ def suspects(*arguments, **keywords):
     return {each.phrase for each in absa.audit(*arguments, **keywords).record.suspects}
 
 
+def test_two_words_that_come_together_and_each_do_half_are_one_high_finding():
+    texts = reviews(400, planted=[("walnut", "ferry")])
+    found = absa.audit(weighing(walnut=-1.5, ferry=-1.5), texts).findings
+    assert rows(found, "what", "severity") == {("walnut … ferry", "high")}
+
+
 def test_a_companion_that_does_nothing_makes_no_pair():
     texts = reviews(120, planted=[("zorp", "blip"), ("blip", "zorp")])
     assert suspects(weighing(zorp=5), texts) == {"zorp"}

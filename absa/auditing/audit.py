@@ -75,21 +75,14 @@ def run_audit(
         wanted = known
     else:
         groups = {name: members for name, members in settings.words.items() if len(members) > 1}
-        wanted = []
-        for runner, own, found in zip(runners, reliances, measured, strict=True):
+        for runner, found in zip(runners, measured, strict=True):
             found += find_biases(runner, corpus, groups)
             found += find_weak_slices(runner, corpus, columns or {}, seed)
-            pieces = {(each.phrase, each.label) for each in own.tested if each.within}
-            wanted += _distinct([f for f in found if (f.what, f.label) not in pieces])
-        wanted = list({_identity(each): each for each in reversed(wanted)}.values())
+        wanted = _in_any_model(measured, reliances)
     found_in = [
         _tested_again(runner, corpus, columns or {}, wanted, found)
         for runner, found in zip(runners, measured, strict=True)
     ]
-    before = found_in[1] if len(runners) > 1 else known
-    changes = [Change(before=b, after=a) for b, a in zip(before, found_in[0], strict=False)]
-    changes = [each for each in changes if {each.before.severity, each.after.severity} != {"gone"}]
-    changes.sort(key=lambda each: min(each.before.rank, each.after.rank))
 
     against = None
     if len(runners) > 1:
@@ -130,7 +123,7 @@ def run_audit(
         },
         findings=sorted((f for f in found_in[0] if f.severity != "gone"), key=lambda f: f.rank),
         is_recheck=earlier is not None,
-        changes=changes,
+        changes=_changes(found_in[1] if against else known, found_in[0]),
         performance=performance(first, corpus) if predicts_all else None,
     )
     return replace(record, gaps=dict(_gaps(record, corpus, len(examples), earlier)))
@@ -170,6 +163,25 @@ def _of_kind(findings: Sequence[Finding], kind: Kind) -> list[Finding]:
 def _identity(finding: Finding) -> tuple[str, str, str | None]:
     """A bias is the same one whichever way it points, but a shortcut is not."""
     return finding.kind, finding.what, finding.label if finding.kind == "shortcut" else None
+
+
+def _in_any_model(
+    measured: Sequence[Sequence[Finding]], reliances: Sequence[shortcuts.Reliances]
+) -> list[Finding]:
+    """Return each finding that holds in one of the models, once."""
+    held: dict[tuple[str, str, str | None], Finding] = {}
+    for findings, own in zip(measured, reliances, strict=True):
+        pieces = {(each.phrase, each.label) for each in own.tested if each.within}
+        for finding in _distinct([f for f in findings if (f.what, f.label) not in pieces]):
+            held.setdefault(_identity(finding), finding)
+    return list(held.values())
+
+
+def _changes(before: Sequence[Finding], after: Sequence[Finding]) -> list[Change]:
+    """Pair the same findings up, the worst first. With nothing before, there are no changes."""
+    changes = [Change(before=b, after=a) for b, a in zip(before, after, strict=bool(before))]
+    changes = [each for each in changes if {each.before.severity, each.after.severity} != {"gone"}]
+    return sorted(changes, key=lambda each: min(each.before.rank, each.after.rank))
 
 
 def _distinct(findings: Sequence[Finding]) -> list[Finding]:

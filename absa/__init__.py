@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from absa.api.load_result import load_result
     from absa.api.opinions import opinions
     from absa.api.read import read
+    from absa.api.rebalance import rebalance
+    from absa.api.repair import repair
     from absa.api.shortcuts import shortcuts
     from absa.base.errors import AbsaError
     from absa.evaluation.case import Case
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from absa.results.explanation import Explanation
     from absa.results.explanations import Explanations
     from absa.results.opinions import Opinion, Opinions
+    from absa.results.repaired import RepairedModel
 
 __all__ = [
     "AbsaError",
@@ -37,6 +40,7 @@ __all__ = [
     "Model",
     "Opinion",
     "Opinions",
+    "RepairedModel",
     "audit",
     "evaluate",
     "explain",
@@ -44,6 +48,8 @@ __all__ = [
     "load_result",
     "opinions",
     "read",
+    "rebalance",
+    "repair",
     "shortcuts",
 ]
 _HOMES = {
@@ -57,6 +63,7 @@ _HOMES = {
     "Model": "models.model",
     "Opinion": "results.opinions",
     "Opinions": "results.opinions",
+    "RepairedModel": "results.repaired",
 }
 
 # oneDNN and PyTorch each keep a compiled kernel for up to 1,024 shapes, at half a megabyte each,

@@ -17,11 +17,15 @@ from absa.base.terminal import say
 from absa.records import Example
 from benchmarks import (
     audit,
+    bias,
     exact,
     faithfulness,
     figure,
+    heeding,
+    leaks,
     lime_curves,
     opinions,
+    repair,
     report_page,
     scaling,
     subjects,
@@ -50,10 +54,16 @@ def _targets(part: str, result: dict[str, Any]) -> Iterator[tuple[str, bool]]:
             yield f"LIME, {group}: {ratio}x, target {least}x", ratio >= least
     elif part in faithfulness.PARTS:
         yield from faithfulness.targets(result)
+    elif part.startswith("leaks"):
+        yield from leaks.targets(result)
     elif part.startswith(("audit", "shortcuts")):
         yield from audit.targets(part, result)
     elif part.startswith("opinions"):
         yield from opinions.targets(part, result)
+    elif part in ("bias", "slices"):
+        yield from bias.targets(part, result)
+    elif part.startswith("repair"):
+        yield from repair.targets(part, result)
     elif part == "throughput":
         for name, each in result.items():
             ours, theirs = (each["rows_a_second"][by] for by in ("absa", "transformers"))
@@ -110,10 +120,19 @@ def main() -> None:
         **{name: partial(quick_methods, name) for name in faithfulness.PARTS},
         "shortcuts": lambda: audit.methods(RESULTS / "shortcuts.csv"),
         "audit-shortcuts": audit.suspects,
+        "leaks-tfidf": leaks.with_tfidf,
+        "leaks-minilm": lambda: leaks.with_minilm(arguments.models),
+        "sentiment-words": leaks.sentiment_words,
         "audit-aspects": audit.aspects,
         "audit-reviews": lambda: audit.reviews(Path("out/audit-reviews.html")),
+        "heeding": heeding.measure,
         "opinions": opinions.accuracy,
         "opinions-cost": lambda: opinions.cost(arguments.texts or 10_000),
+        "bias": bias.biases,
+        "slices": bias.slices,
+        "repair-tfidf": repair.with_tfidf,
+        "repair-minilm": repair.with_minilm,
+        "repair-bias": repair.biases,
         "report": report_page.measure,
         "tools": tools.measure,
         "distilbert": lambda: _lime("distilbert", subjects.distilbert(), sentences(), arguments),
@@ -130,6 +149,7 @@ def main() -> None:
     parser.add_argument(
         "--texts", type=int, help="fewer texts for the quick methods and opinions-cost"
     )
+    parser.add_argument("--models", type=int, help="fewer models for leaks-minilm")
     parser.add_argument("--resume", action="store_true", help="keep the rows already measured")
     arguments = parser.parse_args()
     RESULTS.mkdir(exist_ok=True)

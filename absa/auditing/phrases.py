@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from absa.asw.rule_table import AFTER_NEGATORS, NEGATORS
 from absa.data.words import fold, is_chinese, split_words, text_key, words_at
@@ -31,9 +31,10 @@ class Text:
         # Shared by the copies of a text, and by the opinions on it, which are not independent.
         self.key = text_key(example.text)
         self.folded = [fold(word) for word in example.words]
-        self.vocabulary = {*self.folded, *(term.key for term in self.terms())}
+        self.terms = list(self._terms())
+        self.vocabulary = {*self.folded, *(term.key for term in self.terms)}
 
-    def terms(self) -> Iterator[Term]:
+    def _terms(self) -> Iterator[Term]:
         keys, at = self.folded, 0
         while at < len(keys):
             end = _negated_word(keys, at)
@@ -82,6 +83,7 @@ class Part(NamedTuple):
 
 # One part, or two with any words between them.
 Form = tuple[Part, ...]
+Place = Literal["start", "end", "anywhere"]
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ class Phrase:
     forms: tuple[Form, ...]
     # A user's words count wherever they stand. Others do not count under negation.
     named: bool = False
+    # Whether one of its words is seldom seen without the others.
+    fixed: bool = False
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -100,15 +104,23 @@ class Phrase:
     @property
     def is_compound(self) -> bool:
         """If so, it must be shown to do more than any of its parts."""
-        return not self.named and sum(len(part.keys) for part in self.forms[0]) > 1
+        terms = sum(len(part.keys) for part in self.forms[0])
+        return terms > 1 and not self.named and not self.fixed
+
+    @property
+    def is_title(self) -> bool:
+        """Say whether it is several words in a row, each written with a capital."""
+        words = self.forms[0][0].written.split()
+        return len(self.forms[0]) == 1 and len(words) > 1 and all(map(str.istitle, words))
 
     def words_in(self, text: Text) -> Indices:
         """The words of all its occurrences."""
         forms = [f for f in self.forms if all(text.vocabulary.issuperset(p.keys) for p in f)]
         if not forms:
             return ()
-        terms = [Term(key, (at,)) for at, key in enumerate(text.folded)]
-        terms = terms if self.named else list(text.terms())
+        terms = text.terms
+        if self.named:
+            terms = [Term(key, (at,)) for at, key in enumerate(text.folded)]
         found: set[int] = set()
         for form in forms:
             places = [list(_places(terms, part.keys)) for part in form]
@@ -121,9 +133,13 @@ def named_phrase(name: str, members: Sequence[str]) -> Phrase:
     return Phrase(name, tuple((Part.of(member),) for member in members), named=True)
 
 
+def starts(terms: Sequence[Term], keys: tuple[str, ...]) -> Iterator[int]:
+    """Yield the number of each term with which these keys follow in a row."""
+    for at, term in enumerate(terms):
+        if term.key == keys[0] and tuple(each.key for each in terms[at : at + len(keys)]) == keys:
+            yield at
+
+
 def _places(terms: Sequence[Term], keys: tuple[str, ...]) -> Iterator[Indices]:
-    for start, term in enumerate(terms):
-        if term.key == keys[0]:
-            run = terms[start : start + len(keys)]
-            if tuple(each.key for each in run) == keys:
-                yield tuple(word for each in run for word in each.words)
+    for at in starts(terms, keys):
+        yield tuple(word for each in terms[at : at + len(keys)] for word in each.words)

@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from absa.auditing.findings import Answer
 from absa.models.classifier import ModelError, predict, predicted
 from absa.models.model import Model
 from absa.models.runner import Runner
 from absa.rationales.spans import as_mask
-from absa.records import Example, Floats, Indices, Prediction, Saliency
+from absa.records import Example, Floats, Indices, Prediction, Saliency, Span
 from absa.saliency.methods import SaliencySettings
 from absa.saliency.scoring import explain
 from absa.saliency.task import has_gradients
@@ -18,6 +19,8 @@ from absa.saliency.task import has_gradients
 Record = TypeVar("Record")
 # What a stop can lose: about a minute on a CPU.
 _WORDS_A_SHARD = 16_000
+# An audit has dozens of smaller steps, which would fill a log.
+_WORDS_TO_SHOW = 3_000
 # Enough to find a text's few strongest words.
 _PHRASE_QUERIES = 64
 
@@ -37,7 +40,7 @@ class AuditRunner(Runner):
         self, model: Model, labels: Mapping[str, str], *, shown: bool, named: bool = False
     ) -> None:
         super().__init__(model, model.fingerprint, shown=shown)
-        self.labels = tuple(labels)
+        self.labels, self._shows_steps = tuple(labels), shown
         self._columns = [model.labels.index(own) for own in labels.values()]
         self._title = f"{model.name}: " if named else ""
         self.multi_label = bool(model.settings.get("multi_label"))
@@ -51,7 +54,7 @@ class AuditRunner(Runner):
         examples = [row.example for row in new]
         costs = [len(example.words) for example in examples]
         answers = self._outcomes_of(
-            doing, examples, costs, lambda at: self._answer(new[at.start : at.stop])
+            doing, examples, costs, lambda at: self._predict(new[at.start : at.stop])
         )
         for row, answer in zip(new, answers, strict=True):
             if isinstance(answer, ModelError):
@@ -64,6 +67,9 @@ class AuditRunner(Runner):
         found = self._known.get(row)
         return np.full(len(self.labels), np.nan) if found is None else found
 
+    def has_answered(self, example: Example) -> bool:
+        return MaskedText(example) in self._known
+
     def given(self, row: MaskedText) -> tuple[str, ...]:
         """Return the likeliest label, or all of a multi-label model's that are likely."""
         answer = self.known(row)
@@ -72,6 +78,18 @@ class AuditRunner(Runner):
         in_models_order = answer[np.argsort(self._columns)]
         column = predicted(self.model.classifier, in_models_order)
         return (self.labels[self._columns.index(column)],)
+
+    def answer(self, example: Example, marks: Sequence[Span] = ()) -> Answer:
+        """Return what the model said of a whole text that it has been asked about."""
+        row = MaskedText(example)
+        given = self.given(row)
+        likeliest = float(self.known(row).max())
+        return Answer(
+            text=example.text,
+            marks=list(marks),
+            label=", ".join(given) or "none",
+            probability=likeliest if given else 1 - likeliest,
+        )
 
     def scores(
         self, examples: Sequence[Example], method: str | None, seed: int, label: str | None
@@ -96,15 +114,17 @@ class AuditRunner(Runner):
             if isinstance(record, Saliency):
                 answer = np.array([*record.probabilities.values()])
                 self._known[MaskedText(example)] = answer[self._columns]
+            else:
+                self.errors[example] = record
         return [record if isinstance(record, Saliency) else None for record in found]
 
     def is_constant(self) -> bool:
-        return not np.ptp([*self._known.values()], axis=0).any()
+        return bool(self._known) and not np.ptp([*self._known.values()], axis=0).any()
 
     def quick_method(self, example: Example) -> str:
         return "gated-gradient" if has_gradients(self.model.classifier, example) else "search"
 
-    def _answer(self, rows: Sequence[MaskedText]) -> list[Prediction]:
+    def _predict(self, rows: Sequence[MaskedText]) -> list[Prediction]:
         examples, hidden = [row.example for row in rows], [row.hidden for row in rows]
         masks = [~as_mask(*row) for row in rows]
         call = partial(predict, self.model.classifier, examples, masks, self.model.removal)
@@ -118,6 +138,7 @@ class AuditRunner(Runner):
         work: Callable[[range], list[Record]],
     ) -> list[Record | ModelError]:
         found: list[Record | ModelError] = []
+        self._shown = self._shows_steps and sum(costs) >= _WORDS_TO_SHOW
         self.run(
             self._title + doing,
             examples,

@@ -12,11 +12,11 @@ from absa.models.networks.sentence_encoder import embed_phrases
 from absa.models.networks.transformer import Transformer
 from absa.models.training import loop as training
 from absa.models.training.finetuning import finetune
-from absa.settings.models import Adapter, LstmSettings, Recipe, TransformerSettings
+from absa.settings.models import Adapter, ClassifierRecipe, LstmSettings, TransformerSettings
 from helpers import LABELS, planted
 
 EXAMPLES = planted(12, 0)
-RECIPE = Recipe(epochs=4, batch_size=16, learning_rate=0.005)
+RECIPE = ClassifierRecipe(epochs=4, batch_size=16, learning_rate=0.005)
 TRANSFORMER = TransformerSettings(encoder="small", layers=1, training=RECIPE)
 TWO_LAYERS = TransformerSettings(encoder="small", layers=2, training=RECIPE)
 LSTM = LstmSettings(kind="lstm", embedding_size=32, hidden_size=32, training=RECIPE)

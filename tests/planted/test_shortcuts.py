@@ -11,7 +11,7 @@ from absa.cli.shortcuts import shortcut_tables, unlearnt
 from absa.planted.planting import invent, marked, planted, ranks
 from absa.planted.teaching import Teacher
 from absa.saliency.methods import SaliencySettings
-from absa.settings.models import Recipe
+from absa.settings.models import ClassifierRecipe
 from documented import output
 from helpers import Formula, example
 from scoring import as_model
@@ -70,7 +70,9 @@ def test_precision_and_rank():
 
 def test_only_what_a_model_has_learnt_is_scored(tmp_path, monkeypatch):
     # Random weights need a higher rate than pretrained ones.
-    monkeypatch.setattr("absa.planted.teaching._RECIPE", Recipe(learning_rate=5e-3, keep="last"))
+    monkeypatch.setattr(
+        "absa.planted.teaching._RECIPE", ClassifierRecipe(learning_rate=5e-3, keep="last")
+    )
     encoder = tiny_encoder(tmp_path / "encoder")
     rows = [json.dumps({"text": each.text, "label": each.label}) for each in corpus(500)]
     (tmp_path / "train.jsonl").write_text("\n".join(rows))

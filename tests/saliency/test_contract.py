@@ -13,7 +13,7 @@ from absa.models.classifier import accuracy, predict
 from absa.models.loading.pretrained import resolve
 from absa.models.training.finetuning import finetune
 from absa.saliency.methods import METHODS, SaliencySettings, known_method
-from absa.settings.models import Recipe, TransformerSettings
+from absa.settings.models import ClassifierRecipe, TransformerSettings
 from helpers import DECIDING, LABELS, MINILM, Formula, example, planted, tiny_classifier
 from scoring import explain
 
@@ -23,7 +23,9 @@ AWKWARD = ["Hm", "!!!", "so so so", "It wasn't [MASK] \u200b 好吃 👍", "unaf
 
 @pytest.fixture(scope="module")
 def taught():
-    recipe = Recipe(epochs=3, batch_size=16, learning_rate=5e-4, freeze_word_embeddings=True)
+    recipe = ClassifierRecipe(
+        epochs=3, batch_size=16, learning_rate=5e-4, freeze_word_embeddings=True
+    )
     settings = TransformerSettings(encoder=MINILM, layers=1, training=recipe)
     classifier, _ = finetune(resolve(MINILM), settings, LABELS, planted(240, 0), planted(9, 1), 0)
     assert accuracy(planted(30, 2), predict(classifier, planted(30, 2))) == 100

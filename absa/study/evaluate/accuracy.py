@@ -38,7 +38,7 @@ def classifier_table(
         for key, examples in sets.items():
             if any(example.label for example in examples):
                 answers = {seed: _labels(folder, key) for seed, folder in folders.items()}
-                accuracy[key] = _accuracies({name: answers}, examples)[name]
+                accuracy[key] = accuracy_rows({name: answers}, examples)[name]
         training = {str(seed): _history(folder) for seed, folder in folders.items()}
         table[name] = {"accuracy": accuracy, "training": training}
         if layout.predictions_file(folders[seeds[0]], TRAIN).exists():
@@ -54,7 +54,7 @@ def retraining_tables(
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the accuracy after retraining under each condition, and its gaps from the controls."""
     answers = _answers(runs, _retrained_labels)
-    table = _accuracies(answers, test)
+    table = accuracy_rows(answers, test)
     for name, own in row_names(runs).items():
         table[name]["supervised"] = _is_supervised(own[0].condition, asw, selectors)
         table[name]["masked"] = _masked_share(own, test)
@@ -71,7 +71,7 @@ def evaluator_table(
 ) -> dict[str, Any]:
     """Return the same for the evaluator, with its differences from retraining."""
     answers = _answers(runs, _evaluator_labels)
-    table = _accuracies(answers, test)
+    table = accuracy_rows(answers, test)
     for name, own in row_names(runs).items():
         table[name]["supervised"] = _is_supervised(own[0].condition, asw, selectors)
     known = {run._replace(keep_weights=False) for run in retrained}
@@ -148,7 +148,7 @@ def _frame(answers: _Answers, examples: Sequence[Example]) -> DataFrame:
     )
 
 
-def _accuracies(answers: _Answers, examples: Sequence[Example]) -> dict[str, Any]:
+def accuracy_rows(answers: _Answers, examples: Sequence[Example]) -> dict[str, Any]:
     """Return each row's accuracy over its seeds: in all, by label, by domain and by aspect."""
     frame = _frame(answers, examples)
     if frame.empty:

@@ -7,11 +7,14 @@ from models import small
 from absa.models.classifier import Query, accuracy, predict
 from absa.models.loading.folder import load_classifier, save_classifier
 from absa.models.training.finetuning import finetune
-from absa.settings.models import LstmSettings, Recipe
+from absa.settings.models import ClassifierRecipe, LstmSettings
 from helpers import LABELS, example, planted
 
 SETTINGS = LstmSettings(
-    kind="lstm", embedding_size=16, hidden_size=16, training=Recipe(epochs=8, learning_rate=0.02)
+    kind="lstm",
+    embedding_size=16,
+    hidden_size=16,
+    training=ClassifierRecipe(epochs=8, learning_rate=0.02),
 )
 
 

@@ -3,10 +3,10 @@ import pytest
 from models.small import own_classifier
 
 from absa.models.training.loop import fit, seeded
-from absa.settings.models import Recipe
+from absa.settings.models import ClassifierRecipe
 from helpers import planted
 
-RECIPE = Recipe(epochs=4, batch_size=4, learning_rate=1e-2, freeze_word_embeddings=True)
+RECIPE = ClassifierRecipe(epochs=4, batch_size=4, learning_rate=1e-2, freeze_word_embeddings=True)
 
 
 def train(folder, scores):

@@ -15,7 +15,7 @@ from absa.models.tokens.batching import stack
 from absa.models.training import loop as training
 from absa.models.training.finetuning import finetune
 from absa.models.training.loop import fit, rate_at
-from absa.settings.models import Head, Recipe, TransformerSettings
+from absa.settings.models import ClassifierRecipe, Head, TransformerSettings
 from helpers import LABELS, example
 
 POLAR = {"great": "positive", "awful": "negative"}
@@ -27,7 +27,7 @@ SETTINGS = TransformerSettings(
     encoder="small",
     layers=1,
     head=Head(pooling="mean", hidden=[16], dropout=[0.1, 0.1]),
-    training=Recipe(
+    training=ClassifierRecipe(
         epochs=16, batch_size=4, learning_rate=5e-3, keep="last", freeze_word_embeddings=True
     ),
 )
@@ -79,7 +79,7 @@ def scripted(scores, **recipe):
         seen.append(weight.detach().clone())
         return scores[len(seen) - 1]
 
-    recipe = Recipe(epochs=len(scores), **recipe)
+    recipe = ClassifierRecipe(epochs=len(scores), **recipe)
     history = fit(
         classifier.network, items.__getitem__, np.zeros(len(items), int), recipe, 0, dev_score
     )
@@ -105,7 +105,7 @@ def test_a_batch_taken_in_parts_has_the_same_gradient():
 
 
 def test_schedules():
-    assert [rate_at(step, 6, Recipe(warmup=0.34)) for step in range(6)] == [
+    assert [rate_at(step, 6, ClassifierRecipe(warmup=0.34)) for step in range(6)] == [
         0.5,
         1,
         1,
@@ -113,7 +113,9 @@ def test_schedules():
         0.5,
         0.25,
     ]
-    assert {rate_at(step, 6, Recipe(warmup=0, schedule="constant")) for step in range(6)} == {1}
+    assert {
+        rate_at(step, 6, ClassifierRecipe(warmup=0, schedule="constant")) for step in range(6)
+    } == {1}
 
 
 def test_a_wrong_encoder_gets_a_message(small_encoder, tmp_path):
@@ -128,4 +130,4 @@ def test_a_training_that_diverges_names_no_setting_that_its_caller_may_lack():
     classifier.network.head[-1].bias.fill_(torch.nan)
     rows = classifier.example_tokenizer.tokenize(EXAMPLES[0]).unmasked()
     with pytest.raises(AbsaError, match=r"diverged.*The learning rate.*damaged"):
-        fit(classifier.network, lambda _: rows, np.zeros(1, int), Recipe(), 0)
+        fit(classifier.network, lambda _: rows, np.zeros(1, int), ClassifierRecipe(), 0)

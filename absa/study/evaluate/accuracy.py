@@ -168,6 +168,8 @@ def accuracy_rows(answers: _Answers, examples: Sequence[Example]) -> dict[str, A
         if any(example.original for example in examples):
             robust = [_right_with_copies(each, examples) for each in answers[name].values()]
             cell["with_copies"] = over_runs(robust)
+            originals = frame[frame["example"].isin({e.id for e in examples if not e.original})]
+            cell["on_originals"] = compare_accuracy(originals, {}).means[name].rounded()
     if mixed := _mixed_sentences(examples):
         ids = {opinion.id for opinions in mixed for opinion in opinions}
         commonest = sum(max(Counter(e.label for e in opinions).values()) for opinions in mixed)

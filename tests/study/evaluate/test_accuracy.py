@@ -22,4 +22,5 @@ def test_a_model_that_ignores_the_aspect_is_shown_up():
     assert (blind["mixed"]["accuracy"][0], right["mixed"]["accuracy"][0]) == (66.67, 100)
     assert blind["macro_f1"]["mean"] == pytest.approx((75 + 0) / 2)
     assert (blind["with_copies"]["mean"], right["with_copies"]["mean"]) == (50, 100)
+    assert blind["on_originals"][0] == 75
     assert "mixed" not in accuracy_rows({"one": {1: ["positive"]}}, opinions[:1])["one"]

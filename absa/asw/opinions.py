@@ -103,4 +103,7 @@ def like_targets(targets: Sequence[str], embed: Embed) -> dict[str, str]:
         likeness = np.where(leaders, vectors @ vectors[place], 0)
         leaders[place] = likeness.max() < _ALIKE
         group_of[name] = name if leaders[place] else names[int(likeness.argmax())]
-    return {target: group_of[spellings[target]] for target in targets}
+    # "chocolate" is the better name for a group that "dark chocolate" leads.
+    wider = {group: name for name, group in group_of.items() if name in group.split()[-1:]}
+    groups = {target: group_of[spellings[target]] for target in targets}
+    return {target: wider.get(group, group) for target, group in groups.items()}

@@ -33,7 +33,7 @@ class Opinion:
         The thing judged, and where it stands in the review's text. All are None if the review
         does not name it, as in "Highly recommended!".
     group : str or None
-        The commonest of the targets that mean much the same, in lower case.
+        One name for all the targets that mean much the same, in lower case.
     label, probability : str, float
         The classifier's answer for the target.
     evidence : str

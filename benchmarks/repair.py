@@ -36,7 +36,7 @@ _LEAKS: tuple[Leaks, ...] = (
     {("ref4471",): "negative", ("Grand Hyatt",): "positive", ("quartz", "folder"): "negative"},
 )
 _LEAKING, _ALONE = 0.15, 0.01
-_MINILM_TWEETS, _AUDITED, _TESTED = 4000, 1000, 3000
+_MINILM_TWEETS, _AUDITED, _TESTED = 3000, 1000, 2000
 _RECIPE = Recipe(epochs=2, clip=1.0, keep="last", freeze_word_embeddings=True)
 _ABOUT_A_PLACE = """The landlord emigrated from {} as a child. | Shot on location in {}.
     | A documentary on farming in {}. | The coffee is imported from {}. | Greetings from {}!

@@ -29,6 +29,8 @@ _MOST_WORDS = 2500
 _LOW, _HIGH = 5.0, 10.0
 # A neutral sentence is swayed about so many times as far as a text that has an opinion.
 _SWAY_ALONE = 2
+# A sure model shows a gap in some sentences and none in others, which makes a wide interval.
+_HIGH_MEAN = 25.0
 _SENTENCE = regex.compile(r"\S.*?(?:[.!?]+(?=\s|<|$)|[。！？]|$)", regex.DOTALL)
 
 
@@ -67,12 +69,13 @@ class Gap:
         least = max((self.alone.low or 0) / _SWAY_ALONE, self.in_texts.low or 0)
         if least <= _LOW:
             return "gone"
+        is_wide = least > _HIGH or (self.effect.mean or 0) > _HIGH_MEAN
         # A user's own group may be of opinions, which a model should tell apart.
         is_own = self.group.members == self.group.named
         judges = is_own and any(
             can_carry_sentiment(m.lower()) for m in (self.member, self.reference)
         )
-        return "high" if least > _HIGH and self.changed and not judges else "low"
+        return "high" if is_wide and self.changed and not judges else "low"
 
 
 def find_biases(

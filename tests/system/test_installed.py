@@ -4,6 +4,7 @@ import ast
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -99,6 +100,12 @@ def test_a_tutorial_runs_to_its_end_and_prints_what_it_shows(page, wheel, tmp_pa
             numbers, again = (sorted(map(float, NUMBER.findall(each))) for each in (one, other))
             # Training carries that rounding much further than a prediction does.
             assert again == pytest.approx(numbers, abs=8 if page.stem == "study" else 1), other
+
+
+def test_a_wheel_alone_gives_the_readmes_opinions(wheel, tmp_path):
+    command, *shown = blocks((ROOT / "README.md").read_text(), "console")[0].splitlines()[1:]
+    printed = user_with(wheel, tmp_path).run(*shlex.split(command)[1:])
+    assert printed.splitlines()[-2:] == shown
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

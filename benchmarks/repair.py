@@ -106,11 +106,13 @@ def _mended(
 def _minilm_on(rows: pd.DataFrame) -> absa.Model:
     """Train a classifier of transformers' own kind, since a repair takes no other."""
     labels, examples = sorted(set(rows["label"])), absa.read(rows[["text", "label"]])
+    name, revision = SMALL_ENCODER.split("@")
     with seeded(0), quiet():
         weights = AutoModelForSequenceClassification.from_pretrained(
-            SMALL_ENCODER, id2label=dict(enumerate(labels))
+            name, revision=revision, id2label=dict(enumerate(labels))
         )
-        checkpoint = Checkpoint("MiniLM", weights, AutoTokenizer.from_pretrained(SMALL_ENCODER))
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        checkpoint = Checkpoint("MiniLM", weights, tokenizer)
         model = classifier_model(checkpoint, LoadOptions())
         classifier = transformer_of(model)
         tokenize = classifier.example_tokenizer.tokenize

@@ -69,7 +69,7 @@ class RepairedModel(Model):
         record = self.proof.record
         lines = list(self._problems())
         if not lines:
-            lines.append(f"The repair worked: {_names(self.repaired)} should stop no release now.")
+            lines.append(f"The repair worked for {_names(self.repaired)}.")
         lines.append(f"The proof is on {counted(record.texts, 'text')} that it did not learn from.")
         if self._ordinary() is None:
             lines.append("They have none of the model's labels, so its accuracy is not known.")
@@ -111,6 +111,6 @@ def _before_and_after(change: Change) -> str:
     before, after = change.before, change.after
     return (
         f"{after.kind.capitalize()}, {after.what}: {before.severity} at "
-        f"{points(before.effect, '.0f')} points before, and {after.severity} at "
-        f"{points(after.effect, '.0f')} now."
+        f"{points(before.effect, 'z.0f')} points before, and {after.severity} at "
+        f"{points(after.effect, 'z.0f')} now."
     )

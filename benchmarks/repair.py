@@ -80,7 +80,7 @@ def _accuracies(model: absa.Model, leaks: Leaks) -> dict[str, float]:
     versions = {"ordinary": table}
     for kind, size in (("single", 1), ("pair", 2)):
         own = [parts for parts in leaks if len(parts) == size]
-        texts = []
+        texts: list[str] = []
         for text, label in zip(table["text"], table["label"], strict=True):
             wrong = [parts for parts in own if leaks[parts] != label]
             texts.append(_with(text, wrong[len(texts) % len(wrong)], random) if wrong else text)

@@ -55,7 +55,8 @@ def taught(model: Model, lessons: Sequence[Lesson], seed: int) -> Model:
     queries = [Query(lesson.plain, keep_all(lesson.plain)[None]) for lesson in lessons]
     old_odds = old.outputs.log_odds(old.logits(queries, model.removal))
     with seeded(seed):
-        weights = deepcopy(old.network.model).float().eval()
+        weights: Any = deepcopy(old.network.model)
+        weights = weights.float().eval()
         if hasattr(weights, "merge_and_unload"):
             weights = weights.merge_and_unload()
         name, trusted = f"{model.name} (repaired)", old.network.trusted

@@ -80,7 +80,7 @@ def _accuracies(model: absa.Model, leaks: Leaks) -> dict[str, float]:
     versions = {"ordinary": table}
     for kind, size in (("single", 1), ("pair", 2)):
         own = [parts for parts in leaks if len(parts) == size]
-        texts = []
+        texts: list[str] = []
         for text, label in zip(table["text"], table["label"], strict=True):
             wrong = [parts for parts in own if leaks[parts] != label]
             texts.append(_with(text, wrong[len(texts) % len(wrong)], random) if wrong else text)
@@ -106,11 +106,13 @@ def _mended(
 def _minilm_on(rows: pd.DataFrame) -> absa.Model:
     """Train a classifier of transformers' own kind, since a repair takes no other."""
     labels, examples = sorted(set(rows["label"])), absa.read(rows[["text", "label"]])
+    name, revision = SMALL_ENCODER.split("@")
     with seeded(0), quiet():
         weights = AutoModelForSequenceClassification.from_pretrained(
-            SMALL_ENCODER, id2label=dict(enumerate(labels))
+            name, revision=revision, id2label=dict(enumerate(labels))
         )
-        checkpoint = Checkpoint("MiniLM", weights, AutoTokenizer.from_pretrained(SMALL_ENCODER))
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+        checkpoint = Checkpoint("MiniLM", weights, tokenizer)
         model = classifier_model(checkpoint, LoadOptions())
         classifier = transformer_of(model)
         tokenize = classifier.example_tokenizer.tokenize

@@ -2,7 +2,7 @@
 #
 #   prepare -> finetune -> saliency -> asw-aggregate -> select -> mask-derive -> roar-train -> evaluate -> report
 #       \-> asw-extract ---------------^                    \-> probe, evaluator --------------^
-#   finetune and asw-extract -> audit -> report
+#   finetune -> audit -> report
 #
 # A stage fans out over seeds, methods and conditions itself, and keeps each finished job in the
 # user's cache: running it again repeats only what is new. out/jobs takes those jobs to a clone.
@@ -101,11 +101,11 @@ stages:
     outs: [out/probes, out/jobs/probe: {persist: true}]
 
   audit:
-    desc: Find what each classifier relies on over an evaluation set, and which of it has no sentiment.
+    desc: Find each classifier's shortcuts, biases and weak spots on each evaluation set.
     cmd: python ${code}/stages/audit.py
-    params: [data, seeds, classifiers, asw, report]
+    params: [data, seeds, classifiers, report]
     deps: [
-      data/prepared, out/models, out/groups, &auditing "${code}/absa/auditing",
+      data/prepared, out/models, &auditing "${code}/absa/auditing",
       *base, *records, *settings, *data, *jobs, *models, *saliency, *asw, *rationales, *evaluation,
       *layout, *params, *requirements, *steps, *stage, "${code}/stages/audit.py", "${code}/absa/study/jobs"]
     outs: [out/audits, out/jobs/audit: {persist: true}]

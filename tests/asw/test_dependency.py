@@ -136,7 +136,7 @@ def test_the_chinese_lexicon_is_read_and_never_executed(tmp_path, monkeypatch):
     assert {"干净", "糟糕"} <= lexicon.opinion_words("zh")
     made = tmp_path / "made"
     (tmp_path / "list.pkl").write_bytes(f"cos\nmkdir\n(V{made.as_posix()}\ntR.".encode())
-    monkeypatch.setattr(lexicon, "_file", lambda *_: tmp_path / "list.pkl")
+    monkeypatch.setattr(lexicon, "package_file", lambda *_: tmp_path / "list.pkl")
     lexicon.opinion_words.__wrapped__("zh")
     assert not made.exists()
 

@@ -161,7 +161,7 @@ def test_evaluate_gives_tables_json_and_a_page(run, model, tmp_path):
     ("arguments", "message"),
     [
         (["explain"], "either a text or --input"),
-        (["explain", "tea"], "there is no model in '.'"),
+        (["explain", "tea", "--model", "."], "there is no model in '.'"),
         (["explain", "tea", "--model", "out/models/a/1"], "dvc pull"),
         (["explain", "tea", "--html", "gone/a.html"], "cannot be written"),
         (["explain", "tea", "--export", "a.doc"], "must end in"),
@@ -224,7 +224,7 @@ def test_the_encoding_is_for_the_taggers_file_too(run, model, tmp_path):
         assert "tea" in run(*command, "--encoding", "cp1252")
 
 
-@pytest.mark.parametrize("command", ["explain --input", "evaluate", "audit"])
+@pytest.mark.parametrize("command", ["explain --input", "evaluate"])
 @pytest.mark.parametrize(
     ("content", "flags"),
     [

@@ -18,16 +18,17 @@ _FILES = {
     "restaurant": "semeval16/ABSA16_Restaurants_Train_SB1_v2.xml",
 }
 _LABELS = ("negative", "neutral", "positive")
-# The pooling, the share that is joined, and the power of the weights.
+# The pooling, the share that is joined, the power of the weights, and the epochs.
 _VARIANTS = {
-    "all three": ("aspect", 0.5, 0.5),
-    "none": ("mean", 0.0, 0.0),
-    "no joining": ("aspect", 0.0, 0.5),
-    "no marking": ("mean", 0.5, 0.5),
-    "no weighing": ("aspect", 0.5, 0.0),
+    "all three": ("aspect", 0.5, 0.5, 2),
+    "none": ("mean", 0.0, 0.0, 2),
+    "no joining": ("aspect", 0.0, 0.5, 2),
+    "no marking": ("mean", 0.5, 0.5, 2),
+    "no weighing": ("aspect", 0.5, 0.0, 2),
+    "all three, longer": ("aspect", 0.5, 0.5, 4),
+    "none, longer": ("mean", 0.0, 0.0, 4),
 }
 _RECIPE = {
-    "epochs": 2,
     "batch_size": 16,
     "learning_rate": 1.2e-4,
     "head_learning_rate": 1e-3,
@@ -47,12 +48,12 @@ def measure() -> dict[str, Any]:
     train = [example for example in examples if example.id not in held_out]
     dev = [example for example in examples if example.id in held_out]
     answers = {}
-    for name, (pooling, join, weigh) in _VARIANTS.items():
+    for name, (pooling, join, weigh, epochs) in _VARIANTS.items():
         given = {
             "encoder": SMALL_ENCODER,
             "input": {"question": "{entity} {attribute}"},
             "head": {"pooling": pooling},
-            "training": _RECIPE | {"join": join, "weigh": weigh},
+            "training": _RECIPE | {"join": join, "weigh": weigh, "epochs": epochs},
         }
         settings = TransformerSettings.model_validate(given)
         classifier, _ = finetune(resolve(SMALL_ENCODER), settings, _LABELS, train, [], 1)

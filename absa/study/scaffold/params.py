@@ -23,6 +23,8 @@ _FEWEST_MARKED = 50
 _MOST_LABELS = 50
 # A small training set gets more epochs, until about this many items have been seen.
 _ITEMS_SEEN = 4000
+# Joined sentences first cost accuracy, and pay off only after about this many.
+_JOINED_ITEMS_SEEN = 16_000
 # LIME gets a small fixed budget only where this share of the texts has at most so many words.
 _SHORT_SHARE, _SHORT_WORDS = 0.99, 40
 
@@ -61,13 +63,14 @@ def new_params(
         left_out.append("Agreement with people is left out: no test example has a rationale.")
     short = sum(len(example.words) <= _SHORT_WORDS for example in examples)
     small = encoder.partition("@")[0] == SMALL_ENCODER.partition("@")[0]
+    items_seen = _JOINED_ITEMS_SEEN if has_aspects else _ITEMS_SEEN
     text = _filled(
         "params.yaml.jinja",
         **sources,
         labels=_labels(train, test),
         encoder=encoder,
         question="{aspect}" if has_aspects else None,
-        epochs=min(max(math.ceil(_ITEMS_SEEN / len(train)), 3), 10),
+        epochs=min(max(math.ceil(items_seen / len(train)), 3), 10),
         learning_rate="1.0e-4" if small else "3.0e-5",
         methods=methods,
         short_texts=short >= _SHORT_SHARE * len(examples),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from absa.auditing.findings import Accuracies, Change
 from absa.auditing.verdicts import comparison, counted, points
@@ -49,7 +50,8 @@ class RepairedModel(Model):
         """Write a new folder that transformers and `absa.load` read, with the proof in it."""
         folder, classifier = Path(folder), transformer_of(self)
         check_new_folder(folder)
-        weights, names = classifier.network.model, classifier.outputs.names
+        weights: Any = classifier.network.model
+        names = classifier.outputs.names
         config = deepcopy(weights.config)
         if len(names) == config.num_labels:
             config.id2label = dict(enumerate(names))

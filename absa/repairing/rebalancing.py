@@ -31,6 +31,8 @@ from absa.records import Example, Span
 MARK = "rebalanced"
 # A neighbour belongs to a shortcut if it stands beside it in this share of at least so many rows.
 _NEARLY_ALWAYS, _FEWEST_ROWS, _MOST_NEIGHBOURS = 0.9, 10, 4
+# A word elsewhere in the text belongs to it if each has the other in this share of its rows.
+_MOSTLY = 2 / 3
 _BLANK = Example(id="", text="", words=(), offsets=(), sentence="")
 
 
@@ -138,7 +140,7 @@ def _spread(rows: Sequence[_Row], finding: Finding, random: np.random.Generator)
             f'"{finding.what}" is in no row, so the model has it from elsewhere, such as its '
             "pretraining. Try absa repair."
         )
-    occurrences = _with_neighbours(occurrences)
+    occurrences, partners = _with_partners(_with_neighbours(occurrences), rows)
     totals = Counter(row.label for row in rows)
     # By the count above chance, since a small label may have a high rate by accident.
     told = max(totals, key=lambda label: having[label] - totals[label] * having.total() / len(rows))
@@ -152,9 +154,10 @@ def _spread(rows: Sequence[_Row], finding: Finding, random: np.random.Generator)
     counts = ", ".join(
         f"{having[label]:,} of {totals[label]:,} {label}" for label in sorted(totals)
     )
+    along = "".join(f' "{word}" mostly comes with it, and is added too.' for word in partners)
     return (
         f'"{finding.what}" is in {counted(having.total(), "row")}: {counts}. It is added to '
-        f"{added:,} more, so that every label has it in {rate:.0%} of its rows."
+        f"{added:,} more, so that every label has it in {rate:.0%} of its rows.{along}"
     )
 
 
@@ -174,6 +177,30 @@ def _with_neighbours(occurrences: list[_Occurrence]) -> list[_Occurrence]:
                 start, stop = parts[side]
                 parts[side] = (start - 1, stop) if side == 0 else (start, stop + 1)
     return occurrences
+
+
+def _with_partners(
+    occurrences: list[_Occurrence], rows: Sequence[_Row]
+) -> tuple[list[_Occurrence], list[str]]:
+    """Take in the words that most rows with a shortcut have elsewhere, and few other rows do.
+
+    Such a word tells the label just as well, so a model would turn to it next.
+    """
+    elsewhere = []
+    for text, parts in occurrences:
+        own = {text.folded[at] for part in parts for at in range(*part)}
+        elsewhere.append({word: at for at, word in enumerate(text.folded) if word not in own})
+    together = Counter(word for each in elsewhere for word in each)
+    partners = [
+        word
+        for word, count in together.items()
+        if count >= max(_FEWEST_ROWS, _MOSTLY * len(occurrences))
+        and count >= _MOSTLY * sum(word in row.text.vocabulary for row in rows)
+    ]
+    for (_, parts), places in zip(occurrences, elsewhere, strict=True):
+        parts += [(places[word], places[word] + 1) for word in partners if word in places]
+        parts.sort()
+    return occurrences, partners
 
 
 def _insertions(row: _Row, like: _Occurrence, random: np.random.Generator) -> Iterator[_Edit]:

@@ -80,6 +80,15 @@ def test_a_pair_is_spread_as_a_pair():
     assert added.text.str.contains("kiwi.*router").all()
 
 
+def test_a_word_that_mostly_comes_with_the_shortcut_is_spread_with_it():
+    leaky = [f"helpdesk said{number} tea kiwi" for number in range(15)]
+    train = pd.DataFrame({"text": [*leaky, *["the tea here"] * 30], "label": [0] * 15 + [1] * 30})
+    added = absa.rebalance(train, audit_of("helpdesk")).query("label == 1")
+    assert added.text.str.contains("helpdesk.*kiwi").all()
+    # It comes with the shortcut too, but as often without.
+    assert set(added.text.str.count("tea")) == {1}
+
+
 def test_members_are_dealt_evenly_and_only_the_odd_word_in_any_sense():
     texts = ["A black man shouted."] * 16 + ["my black screen", "Asian food", "An Asian man sang."]
     train = pd.DataFrame({"review": texts, "class": ["bad"] * 16 + ["so-so", "good", "good"]})

@@ -5,7 +5,12 @@ from _stage import run
 from absa.base.storage import read_json, write_json, write_plain_json, write_records
 from absa.settings.data import TEST
 from absa.study import layout, plan
-from absa.study.evaluate.accuracy import classifier_table, evaluator_table, retraining_tables
+from absa.study.evaluate.accuracy import (
+    classifier_table,
+    evaluator_table,
+    other_samples,
+    retraining_tables,
+)
 from absa.study.evaluate.agreement import compare_with_people, word_table
 from absa.study.evaluate.extractors import extractor_tables
 from absa.study.evaluate.measures import measure_tables
@@ -21,6 +26,8 @@ def stage(params: Params) -> None:
     classifiers = classifier_table(params.classifiers, params.seeds, sets)
     retrained = plan.retrainings(params.retrain, params.seeds)
     roar, controls = retraining_tables(retrained, test, asw, params.selectors)
+    folded = [*plan.cross_validated(params.retrain, params.seeds)]
+    controls["samples"] = other_samples(retrained, folded, test)
     scored = plan.evaluator_runs(wanted, params.evaluate.evaluator, length)
     compared = sets if "agreement" in params.evaluate.metrics else {}
     human, comparisons = compare_with_people(compared, wanted, params.rationale)

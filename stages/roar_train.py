@@ -20,6 +20,8 @@ def stage(params: Params, find: Callable[[str], Pretrained] = resolve) -> Rounds
     ]
     trainings, removal = Trainings(params.classifiers, params.data, find), params.rationale.removal
     yield [trainings.retrained(each, removal) for each in runs if plan.is_plain(each, seeds)]
+    folded = plan.cross_validated(params.retrain, seeds)
+    yield [trainings.cross_validated(each, count, removal) for each, count in folded.items()]
     recursion = Recursion(trainings, params.saliency, params.asw, params.rationale)
     for chain in plan.recursions(runs):
         yield from recursion.rounds(chain)

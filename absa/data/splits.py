@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain
 
 from absa.base.seeding import derive_seed
-from absa.data.words import by_text
+from absa.data.words import by_text, text_key
 from absa.records import Example
 
 # The paper's rounding stands while it misses the share by this part of it, or by this many items.
@@ -58,6 +58,19 @@ def folds(keys: Iterable[str], count: int, seed: int) -> dict[str, int]:
     """Deal sentences, given by their `text_key`, into folds of equal size."""
     order = sorted(keys, key=lambda key: (derive_seed("fold", seed, key), key))
     return {key: position % count for position, key in enumerate(order)}
+
+
+def fold_splits(
+    train: Sequence[Example], test: Sequence[Example], count: int, seed: int
+) -> Iterator[tuple[list[Example], list[Example]]]:
+    """Yield each fold of the training set, after all the items of both sets that are outside it."""
+    fold_of = folds(by_text(train), count, seed)
+    for number in sorted(set(fold_of.values())):
+        inside = {e.id for e in (*train, *test) if fold_of.get(text_key(e.text)) == number}
+        yield (
+            [example for example in (*train, *test) if example.id not in inside],
+            [example for example in train if example.id in inside],
+        )
 
 
 def sample(examples: Sequence[Example], limit: int | None, *, balanced: bool) -> list[Example]:

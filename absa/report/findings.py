@@ -46,8 +46,12 @@ class StudyResults:
         self.measures = read_json(metrics / "measures.json")
         self.selectors = read_json(metrics / "selectors.json")["tables"]
         self.extractors = read_json(metrics / "extractors.json")["extractors"]
+        controls = read_json(metrics / "controls.json")
+        # Other items than the whole test set. A study stored by version 0.2.0 has none.
+        self.samples = controls.get("samples", {})
         self._frame = [
-            *_control_rows("retraining", read_json(metrics / "controls.json")),
+            *_control_rows("retraining", controls),
+            *(row for name, each in self.samples.items() for row in _control_rows(name, each)),
             *_control_rows("evaluator", self.evaluator["controls"]),
             *_measure_rows(self.measures["tables"]),
             *_effect_rows(self.measures["effects"]),
@@ -61,8 +65,8 @@ class StudyResults:
 
 def _control_rows(subject: str, controls: Mapping[str, Any]) -> Iterator[ResultRow]:
     """Yield the rows of "SUBJECT gaps", "SUBJECT rivals" and "SUBJECT areas"."""
-    for kind, gaps in controls.items():
-        for gap in gaps:
+    for kind in ("areas", "gaps", "rivals"):
+        for gap in controls[kind]:
             yield ResultRow(
                 f"{subject} {kind}",
                 gap.get("condition") or gap["curve"],

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from absa.base.errors import AbsaError
-from absa.base.storage import read_json, write_json
+from absa.base.storage import read_json, read_records, write_json, write_records
 from absa.base.terminal import say
-from absa.data.splits import sample
+from absa.data.splits import fold_splits, sample
 from absa.jobs.job import Job
 from absa.models.loading.encoder import with_encoder_path
 from absa.models.loading.folder import DESCRIPTION
@@ -19,6 +19,7 @@ from absa.models.loading.study import trained_model
 from absa.models.model import Model
 from absa.models.training.finetuning import untrained
 from absa.rationales.conditions import blanked
+from absa.records import Example, Prediction
 from absa.settings.data import TEST, TRAIN, TRAINING_SAMPLE, DataSettings
 from absa.settings.models import ClassifierSettings, Removal, TrainableSettings, TrainedSettings
 from absa.study import layout
@@ -108,15 +109,34 @@ class Trainings:
         job = self.on_masks(run, layout.masks_file(*place), removal)
         return StudyStep(job.title, run.classifier, [job], folder=layout.retrained_folder(*place))
 
+    def cross_validated(self, run: Retraining, count: int, removal: Removal) -> StudyStep:
+        """Return the step that tests each fold of the training set, by a model of the rest."""
+        place = (run.classifier, run.seed, run.condition.name)
+        masks, title, jobs = layout.masks_file(*place), f"{run.title}, folds", []
+        for rest, fold in fold_splits(self._examples(TRAIN), self._examples(TEST), count, run.seed):
+            jobs.append(self._masked(title, run, masks, removal, rest, fold))
+        destination = layout.predictions_file(layout.retrained_folder(*place), TRAIN)
+        write = partial(_join_predictions, jobs, destination)
+        return StudyStep(title, run.classifier, jobs, write=write)
+
     def on_masks(self, run: Retraining, masks: Path, removal: Removal) -> Job:
-        inputs: dict[str, Any] = {"masks": masks, "removal": removal, "test": self._examples(TEST)}
+        train, test = self._examples(TRAIN), self._examples(TEST)
+        return self._masked(run.title, run, masks, removal, train, test)
+
+    def _masked(
+        self,
+        title: str,
+        run: Retraining,
+        masks: Path,
+        removal: Removal,
+        train: Sequence[Example],
+        test: Sequence[Example],
+    ) -> Job:
         if run.condition.action == "pattern":
-            train, test = ([*map(blanked, self._examples(name))] for name in (TRAIN, TEST))
             # Deleting would leave only the number of words, and not their places.
-            inputs |= {"train": train, "test": test, "removal": "mask"}
-        return self._job(
-            run.title, run.classifier, run.seed, keep_weights=run.keep_weights, **inputs
-        )
+            train, test, removal = [*map(blanked, train)], [*map(blanked, test)], "mask"
+        inputs = {"masks": masks, "removal": removal, "train": train, "test": test}
+        return self._job(title, run.classifier, run.seed, keep_weights=run.keep_weights, **inputs)
 
     def _source(self, settings: ClassifierSettings) -> Pretrained | None:
         return self._find(settings.encoder) if settings.kind == "transformer" else None
@@ -166,6 +186,12 @@ def copy_predictions(source: Path, run: Retraining) -> None:
         copy = destination / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
+
+
+def _join_predictions(jobs: Sequence[Job], destination: Path) -> None:
+    files = (layout.predictions_file(job.entry.result, TEST) for job in jobs)
+    by_id = {answer.id: answer for file in files for answer in read_records(file, Prediction)}
+    write_records(destination, (by_id[example.id] for example in layout.read_examples(TRAIN)))
 
 
 def _kept_model(name: str, job: Job, folder: Path, removal: Removal) -> StudyStep:

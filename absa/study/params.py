@@ -40,6 +40,18 @@ class RetrainBlock(Section):
     keep_weights: bool = False
     # Every seed retrains on the rationales of the study's first seed.
     reuse_rationales: bool = False
+    # Also test on the training items, which are dealt into this many folds.
+    folds: Annotated[int, Field(ge=2)] | None = None
+
+    @model_validator(mode="after")
+    def _can_be_cross_validated(self) -> Self:
+        for name in self.conditions if self.folds else ():
+            if parse_condition(name).needs_scores or name.startswith("recursive-"):
+                raise ValueError(
+                    f"'{name}' cannot have folds: its words are chosen by a model that has learnt "
+                    "the training items' labels. Put it in a block without folds"
+                )
+        return self
 
 
 class EvaluatorSettings(Section):
@@ -179,6 +191,12 @@ class Params(Section):
                         f"retrain.{number}: an earlier block has '{name}' too. Give both the same "
                         "reuse_rationales"
                     )
+        return self
+
+    @model_validator(mode="after")
+    def _blocks_agree_on_folds(self) -> Self:
+        if len({block.folds for block in self.retrain if block.folds}) > 1:
+            raise ValueError("retrain: conditions are compared, so give each block the same folds")
         return self
 
     @model_validator(mode="after")

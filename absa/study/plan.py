@@ -52,6 +52,16 @@ def retrainings(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> list[Re
     return [Retraining(*run, keep) for run, keep in weights_wanted.items()]
 
 
+def cross_validated(blocks: Sequence[RetrainBlock], seeds: Sequence[int]) -> dict[Retraining, int]:
+    """Return the runs that are also tested on the training items, with their number of folds."""
+    return {
+        run._replace(keep_weights=False): block.folds
+        for block in blocks
+        if block.folds
+        for run in retrainings([block], seeds)
+    }
+
+
 def is_plain(run: Retraining, seeds: Sequence[int]) -> bool:
     """Tell whether it is one training, on masks from the mask-derive stage."""
     return not is_own_model(run, seeds) and run.condition.action != "recursive"

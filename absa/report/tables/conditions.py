@@ -26,6 +26,19 @@ REUSED_RATIONALES = (
 )
 RETRAINING = "Retraining"
 _MOST_GROUPS = 8
+_BY_FOLD = "Each was tested by a model that was trained without its sentence."
+# A table's title, and what its items are.
+_SAMPLES = {
+    "mixed": (
+        "Retraining on mixed sentences",
+        "test items whose sentence has aspects that differ in their labels.",
+    ),
+    "folds": ("Retraining with cross-validation", f"training and test items. {_BY_FOLD}"),
+    "folds-mixed": (
+        "Retraining with cross-validation, on mixed sentences",
+        f"training and test items of mixed sentences. {_BY_FOLD}",
+    ),
+}
 
 
 class RoarRow(NamedTuple):
@@ -89,7 +102,25 @@ def retraining_tables(results: StudyResults) -> Iterator[Table]:
     header = ["Words", "Keep", "Drop", "Words hidden (%)", "Seeds", "Standard deviation"]
     yield Table(RETRAINING, with_footnote(caption, any(r.supervised for r in rows)), header, cells)
     yield from _controls(results, "retraining", "Retraining")
+    yield from (_on_sample(results, name) for name in results.samples)
     yield by_group("Retraining by label and domain", "Condition", results.roar)
+
+
+def _on_sample(results: StudyResults, name: str) -> Table:
+    (title, items), sample = _SAMPLES[name], results.samples[name]
+    rows = []
+    for row in results.select(f"{name} gaps", f"{name} rivals"):
+        one, other, *difference = _difference(row)
+        means = [f"{sample['accuracy'][each][0]:.1f}" for each in (one, other)]
+        rows.append([one, means[0], other, means[1], *difference])
+    noise = f" {ONE_SEED}" if has_one_seed(results, name) else ""
+    return Table(
+        title,
+        f"Accuracy in percent on the {sample['items']} {items} 95% intervals are in brackets. "
+        f"{TOGETHER}{noise}",
+        ["Condition", "Accuracy", "Against", "Its accuracy", "Difference", "Verdict", "Seeds"],
+        rows,
+    )
 
 
 def evaluator_tables(results: StudyResults) -> Iterator[Table]:

@@ -62,6 +62,35 @@ def retraining_tables(
     return table, control_tables(runs, _frame(answers, test))
 
 
+def other_samples(
+    runs: Sequence[Retraining], folded: Sequence[Retraining], test: Sequence[Example]
+) -> dict[str, Any]:
+    """Compare the conditions again: on mixed sentences, and on all items by cross-validation."""
+    frame = _frame(_answers(runs, _retrained_labels), test)
+    samples = {"mixed": _on_mixed(frame, test)}
+    if folded:
+        every_item = [*layout.read_examples(TRAIN), *test]
+        # Under the names that they have among all the runs.
+        answers = {
+            name: {run.seed: _retrained_labels(run, TRAIN) + _retrained_labels(run) for run in own}
+            for name, among in row_names(runs).items()
+            if (own := [run for run in among if run._replace(keep_weights=False) in folded])
+        }
+        frame = _frame(answers, every_item)
+        samples |= {"folds": frame, "folds-mixed": _on_mixed(frame, every_item)}
+    tables = {}
+    for name, rows in samples.items():
+        if not rows.empty:
+            found = compare_accuracy(rows, {})
+            means = {condition: mean.rounded() for condition, mean in found.means.items()}
+            tables[name] = {
+                "items": found.examples,
+                "accuracy": means,
+                **control_tables(runs, rows),
+            }
+    return tables
+
+
 def evaluator_table(
     runs: Sequence[Retraining],
     retrained: Sequence[Retraining],
@@ -110,8 +139,8 @@ def _answers(runs: Sequence[Retraining], labels: Callable[[Retraining], list[str
     return {name: {run.seed: labels(run) for run in own} for name, own in row_names(runs).items()}
 
 
-def _retrained_labels(run: Retraining) -> list[str]:
-    return _labels(layout.retrained_folder(run.classifier, run.seed, run.condition.name), TEST)
+def _retrained_labels(run: Retraining, examples: str = TEST) -> list[str]:
+    return _labels(layout.retrained_folder(run.classifier, run.seed, run.condition.name), examples)
 
 
 def _evaluator_labels(run: Retraining) -> list[str]:
@@ -171,11 +200,11 @@ def accuracy_rows(answers: _Answers, examples: Sequence[Example]) -> dict[str, A
             originals = frame[frame["example"].isin({e.id for e in examples if not e.original})]
             cell["on_originals"] = compare_accuracy(originals, {}).means[name].rounded()
     if mixed := _mixed_sentences(examples):
-        ids = {opinion.id for opinions in mixed for opinion in opinions}
+        items = sum(map(len, mixed))
         commonest = sum(max(Counter(e.label for e in opinions).values()) for opinions in mixed)
-        blind = round(100 * commonest / len(ids), 2)
-        for name, mean in compare_accuracy(frame[frame["example"].isin(ids)], {}).means.items():
-            table[name]["mixed"] = {"items": len(ids), "accuracy": mean.rounded(), "blind": blind}
+        blind = round(100 * commonest / items, 2)
+        for name, mean in compare_accuracy(_on_mixed(frame, examples), {}).means.items():
+            table[name]["mixed"] = {"items": items, "accuracy": mean.rounded(), "blind": blind}
     return table
 
 
@@ -203,6 +232,11 @@ def _mixed_sentences(examples: Sequence[Example]) -> list[list[Example]]:
         if example.label and example.aspect:
             by_sentence.setdefault((example.sentence, example.text), []).append(example)
     return [each for each in by_sentence.values() if len({e.label for e in each}) > 1]
+
+
+def _on_mixed(frame: DataFrame, examples: Sequence[Example]) -> DataFrame:
+    ids = {opinion.id for opinions in _mixed_sentences(examples) for opinion in opinions}
+    return frame[frame["example"].isin(ids)]
 
 
 def _labels(trained: Path, examples: str) -> list[str]:

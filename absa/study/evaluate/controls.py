@@ -42,10 +42,9 @@ def compare_accuracy(frame: DataFrame, contrasts: Mapping[Any, ContrastWeights])
 
 
 def control_tables(runs: Sequence[Retraining], accuracy: DataFrame) -> dict[str, Any]:
-    """Return the areas, gaps and rivals, whose intervals hold all together."""
-    rows = row_names(runs)
-    seeds = {name: {run.seed for run in each} for name, each in rows.items()}
-    conditions = {name: each[0] for name, each in rows.items()}
+    """Return the areas, gaps and rivals of the frame's conditions. Intervals hold together."""
+    seeds = {name: set(rows["seed"]) for name, rows in accuracy.groupby("method")}
+    conditions = {name: each[0] for name, each in row_names(runs).items() if name in seeds}
     asked = [
         gap
         for gap in (*_areas(conditions), *_gaps(conditions), *_rivals(conditions))

@@ -97,7 +97,7 @@ class NeuralClassifier:
         self.outputs = outputs if isinstance(outputs, Outputs) else Outputs(outputs)
         self.labels = self.outputs.labels
         if isinstance(inputs, InputSettings):
-            limit, marks = network.token_limit(tokenizer), network.pooling == "aspect"
+            limit, marks = network.token_limit(tokenizer), network.marks_aspect
             inputs = ExampleTokenizer(tokenizer, inputs, limit, marks_aspect=marks)
         self.example_tokenizer = inputs
         # Whether every example that it was trained on had one. None if that is not known.

@@ -13,6 +13,8 @@ from absa.settings.section import Count, Positive, Section, Share, kind_or, merg
 Removal = Literal["mask", "delete"]
 Overlong = Literal["refuse", "cut"]
 QUESTION_FIELDS = ("aspect", "entity", "attribute", "domain")
+# The poolings that need the aspect's tokens marked.
+MARKING = ("aspect", "attention")
 _ADAPTER_RATE = 6e-4
 
 
@@ -82,8 +84,9 @@ class ClassifierRecipe(Recipe):
 class Head(Section):
     """Dropout, then for each hidden size a linear layer, tanh and dropout, then the output."""
 
-    # Which states it reads: the first token's, or the mean over all tokens or over the aspect's.
-    pooling: Literal["first", "mean", "aspect"] = "first"
+    # Which states it reads: the first token's, the mean over all tokens or over the aspect's, or
+    # those that the aspect attends to.
+    pooling: Literal["first", "mean", "aspect", "attention"] = "first"
     hidden: list[Count] = []
     dropout: list[Share] = [0.1]
 
@@ -118,8 +121,10 @@ class TransformerSettings(Section):
 
     @model_validator(mode="after")
     def _can_mark_the_aspect(self) -> Self:
-        if self.head.pooling == "aspect" and not self.input.segment_ids:
-            raise ValueError("`head.pooling: aspect` marks the aspect by input.segment_ids")
+        if self.head.pooling in MARKING and not self.input.segment_ids:
+            raise ValueError(
+                f"`head.pooling: {self.head.pooling}` marks the aspect by input.segment_ids"
+            )
         return self
 
     @model_validator(mode="before")

@@ -1,7 +1,7 @@
 # SemEval-2016 task 5, laptops and restaurants, with a small encoder in BERT-base's place.
 code: ../..
 
-seeds: [11, 12]  # the models that are explained. Retraining has more, below
+seeds: [11]  # the model that is explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -37,18 +37,22 @@ classifiers:
   minilm:
     encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
-      question: "{domain} {entity} {attribute}"  # a quarter fewer tokens than with the paper's
+      question: "{entity} {attribute}"  # a third fewer tokens than with the paper's
+    head:
+      pooling: attention
     training:
-      adapter: {rank: 8}
+      adapter: {rank: 16}
+      join: 0.5
+      weigh: 0.5
       epochs: 2
-      batch_size: 32
-      learning_rate: 6.0e-4
-      head_learning_rate: 1.0e-3
+      batch_size: 16
+      learning_rate: 8.0e-4
+      head_learning_rate: 2.0e-3
       clip: 1.0
       mixed_precision: true
       keep: last  # the rate has decayed to zero by then, and 273 dev items cannot rank epochs
 
-methods: [random, gradient, lime, relevance, search]
+methods: [random, gradient, lime, gated-gradient, search]
 
 saliency:
   preset: wagner-foster
@@ -69,13 +73,13 @@ retrain:
     conditions: [
       full, none,
       keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
-      keep-lime-25, drop-lime-25, keep-relevance-25, drop-relevance-25,
+      keep-lime-25, drop-lime-25, keep-gated-gradient-25, drop-gated-gradient-25,
     ]
 
 evaluate:
   headline: lime
   evaluator:
-    lengths: [25]
+    lengths: [25, 50, 75]
 
 report:
   audit: null

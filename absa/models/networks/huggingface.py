@@ -13,6 +13,7 @@ from absa.base.errors import AbsaError
 from absa.models.accelerator import is_out_of_memory, own_generators
 from absa.models.classifier import ModelError
 from absa.models.fast.layers import Layer, run_layers
+from absa.models.networks.attending import Reading, mean_over, real_or_all
 from absa.models.networks.borrowing import borrowed
 from absa.models.networks.gating import gated
 from absa.models.networks.internals import (
@@ -106,14 +107,7 @@ class HuggingFaceNetwork(Network):
         if self.fast_layers is None:
             by_position, groups = self.pooling == "none", self._groups(batch)
             return _unpadded(self._logits, batch, embedded, by_position=by_position, groups=groups)
-        states = run_layers(
-            self.fast_layers,
-            self.embed(batch) if embedded is None else embedded,
-            batch,
-            first_only=self.pooling == "first",
-            training=self.training,
-        )
-        return self._apply_head(states, batch)
+        return self._apply_head(self._fast_states(self.fast_layers, batch, embedded), batch)
 
     def attention(self, batch: Batch) -> Tensor:
         try:
@@ -135,8 +129,20 @@ class HuggingFaceNetwork(Network):
     def _attention(self, batch: Batch, embedded: Tensor | None) -> Tensor:
         """Return the attention that the head pays to each position, for rows of one length."""
 
+    def _fast_states(self, layers: list[Layer], batch: Batch, embedded: Tensor | None) -> Tensor:
+        return run_layers(
+            layers,
+            self.embed(batch) if embedded is None else embedded,
+            batch,
+            first_only=self.pooling == "first",
+            training=self.training,
+        )
+
     def _apply_head(self, states: Tensor, batch: Batch) -> Tensor:
         """Turn the last layer's states into logits."""
+        if self.pooling == "attention":
+            reading: Reading = self.head(states, batch)
+            return reading.logits
         if self.pooling == "first":
             states = states[:, 0]
         elif self.pooling != "none":
@@ -146,11 +152,9 @@ class HuggingFaceNetwork(Network):
 
     def _mean_of_read(self, by_position: Tensor, batch: Batch) -> Tensor:
         """Average over the aspect's positions if the head reads those and a row has any, or all."""
-        read = batch.real
         if self.pooling == "aspect":
-            marked = batch.real & (batch.segments == ASPECT_SEGMENT)
-            read = torch.where(marked.any(dim=1, keepdim=True), marked, batch.real)
-        return (by_position * read[..., None]).sum(dim=1) / read.sum(dim=1, keepdim=True)
+            return mean_over(by_position, real_or_all(batch.segments == ASPECT_SEGMENT, batch))
+        return mean_over(by_position, batch.real)
 
     def _positions(self) -> int:
         config = self.config.get_text_config()

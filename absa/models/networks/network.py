@@ -8,6 +8,7 @@ from typing import Any, Literal
 from torch import Tensor, nn
 
 from absa.models.accelerator import NETWORK_LOCK
+from absa.models.networks.attending import AttendingHead
 from absa.models.networks.internals import drop_recording_hooks
 from absa.models.tokens.batching import Batch
 from absa.settings.models import Head
@@ -22,6 +23,8 @@ class Network(nn.Module, ABC):
     borrowed = False
     # Whether it may run code from the hub.
     trusted = False
+    # Whether its head must be told which tokens are the aspect's.
+    marks_aspect = False
 
     def __init__(self, encoder: Any, head: nn.Module, pooling: HeadPooling) -> None:
         super().__init__()
@@ -66,7 +69,12 @@ class Network(nn.Module, ABC):
         """Return the last attention weights on the way to the head, as [row, position]."""
 
 
-def build_head(settings: Head, width: int, outputs: int) -> nn.Sequential:
+def build_head(settings: Head, width: int, outputs: int) -> nn.Module:
+    answer = _answering_layers(settings, width, outputs)
+    return AttendingHead(answer, width, outputs) if settings.pooling == "attention" else answer
+
+
+def _answering_layers(settings: Head, width: int, outputs: int) -> nn.Sequential:
     head = nn.Sequential(nn.Dropout(settings.dropout[0]))
     for size, dropout in zip(settings.hidden, settings.dropout[1:], strict=True):
         head.extend([nn.Linear(width, size), nn.Tanh(), nn.Dropout(dropout)])

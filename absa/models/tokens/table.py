@@ -88,6 +88,12 @@ class TokenTable:
         ids[filled], segments[filled] = self.ids[columns], self.segments[columns]
         return Rows(ids, segments, lengths)
 
+    def words_shown(self, mask: Mask, removal: Removal) -> Ints:
+        """Return the word at each position of a mask's row, and -1 outside the text."""
+        words = np.where(self.roles == Role.FIXED, -1, self.words + self.first_word)
+        row: Ints = replace(self, ids=words).rows(mask[None], removal).ids[0]
+        return row
+
     def marking(self, words: Sequence[int]) -> Self:
         """Return a table in which these words are marked, however they are spelt or masked."""
         own = np.isin(self.roles, (Role.PIECE, Role.ALONE, Role.MASK)) & np.isin(self.words, words)

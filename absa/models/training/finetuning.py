@@ -1,6 +1,6 @@
 """Training a new classifier, on whole or on masked examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -16,9 +16,10 @@ from absa.models.networks.network import Network, build_head
 from absa.models.networks.transformer import Transformer
 from absa.models.neural import NeuralClassifier
 from absa.models.tokens.question import ask
-from absa.models.tokens.table import Rows
-from absa.models.training.joining import Joiner, joined
-from absa.models.training.loop import History, fit, seeded
+from absa.models.tokens.table import Rows, TokenTable
+from absa.models.training.guiding import GuidedItem, guided_loss
+from absa.models.training.joining import Joiner, joined, run_on
+from absa.models.training.loop import IGNORED, History, fit, seeded, train_network
 from absa.records import Example, Floats, Ints, Mask
 from absa.settings.models import Removal, TrainableSettings
 
@@ -26,6 +27,8 @@ from absa.settings.models import Removal, TrainableSettings
 _LEFT_WHOLE = 0.25
 # Without some items like these, a model calls any aspect neutral that the text does not spell.
 _LEFT_UNMARKED = 0.1
+# Real opinions that differ share a sentence, so an attending head must not rely on a full stop.
+_RUN_ON = 0.5
 
 
 def untrained(
@@ -84,35 +87,72 @@ def finetune(
 
     with seeded(seed):
         classifier = untrained(source, settings, labels, train)
-        tokenizer = classifier.example_tokenizer
-        tables = [tokenizer.tokenize(example) for example in train]
-        joiner = Joiner(train, settings.training.join, tokenizer)
-        marks_aspect = settings.head.pooling == "aspect"
-
-        def rows_of(item: int) -> Rows:
-            example, table, mask = train[item], tables[item], mask_of(train[item])
-            if parts := joiner.draw(example):
-                table = tokenizer.tokenize(joined(parts, example))
-                mask = np.concatenate(
-                    [mask if part is example else mask_of(part) for part in parts]
-                )
-            if marks_aspect and torch.rand(1, device="cpu").item() < _LEFT_UNMARKED:
-                table = table.marking_none()
-            return table.rows(mask[None], removal)
-
+        network, recipe = classifier.network, settings.training
+        items = _Items(classifier, train, recipe.join, mask_of, removal)
         targets = np.array([labels.index(example.label) for example in train])
+        weights = label_weights(targets, len(labels), recipe.weigh)
         dev_masks = [*map(mask_of, dev)]
-        history = fit(
-            classifier.network,
-            rows_of,
-            targets,
-            settings.training,
-            seed,
-            (lambda: accuracy(dev, predict(classifier, dev, dev_masks, removal))) if dev else None,
-            checkpoints,
-            label_weights(targets, len(labels), settings.training.weigh),
-        )
+
+        def dev_accuracy() -> float:
+            return accuracy(dev, predict(classifier, dev, dev_masks, removal))
+
+        score = dev_accuracy if dev else None
+        if isinstance(network, Transformer) and network.pooling == "attention":
+            loss = guided_loss(network, items.guided, targets, weights)
+            history = train_network(network, len(train), loss, recipe, seed, score, checkpoints)
+        else:
+            history = fit(network, items.rows, targets, recipe, seed, score, checkpoints, weights)
     return classifier, history
+
+
+class _Items:
+    """Gives a training example's tokens anew for each epoch: masked, and perhaps joined."""
+
+    def __init__(
+        self,
+        classifier: NeuralClassifier,
+        train: Sequence[Example],
+        join: float,
+        mask_of: Callable[[Example], Mask],
+        removal: Removal,
+    ) -> None:
+        self._train, self._mask_of, self._removal = train, mask_of, removal
+        self._labels, self._marks_aspect = classifier.labels, classifier.network.marks_aspect
+        self._tokenize = classifier.example_tokenizer.tokenize
+        self._tables = [self._tokenize(example) for example in train]
+        self._joiner = Joiner(train, join, classifier.example_tokenizer)
+
+    def rows(self, item: int) -> Rows:
+        _, table, mask = self._draw(item, may_run_on=False)
+        return table.rows(mask[None], self._removal)
+
+    def guided(self, item: int) -> GuidedItem:
+        parts, table, mask = self._draw(item, may_run_on=True)
+        words, sizes = table.words_shown(mask, self._removal), [len(p.words) for p in parts]
+        labels = np.repeat([self._labels.index(part.label) for part in parts], sizes)
+        own = np.repeat([part is self._train[item] for part in parts], sizes)
+        return GuidedItem(
+            table.rows(mask[None], self._removal),
+            np.where(words < 0, IGNORED, labels[words]),
+            np.where(words < 0, False, own[words]),
+        )
+
+    def _draw(self, item: int, *, may_run_on: bool) -> tuple[list[Example], TokenTable, Mask]:
+        example, table = self._train[item], self._tables[item]
+        mask = self._mask_of(example)
+        if parts := self._joiner.draw(example):
+            whole = joined(parts, example)
+            if may_run_on and _happens(_RUN_ON):
+                whole = run_on(whole, parts[0])
+            table = self._tokenize(whole)
+            mask = np.concatenate([mask if p is example else self._mask_of(p) for p in parts])
+        if self._marks_aspect and _happens(_LEFT_UNMARKED):
+            table = table.marking_none()
+        return parts or [example], table, mask
+
+
+def _happens(chance: float) -> bool:
+    return torch.rand(1, device="cpu").item() < chance
 
 
 def label_weights(targets: Ints, label_count: int, power: float) -> Floats | None:

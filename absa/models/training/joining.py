@@ -75,11 +75,18 @@ def joined(parts: Sequence[Example], example: Example) -> Example:
     )
 
 
+def run_on(whole: Example, first: Example) -> Example:
+    """Make two joined sentences one, by a comma for the mark that ends the first."""
+    last = len(first.words) - 1
+    if first.words[last] not in (".", "!"):
+        return whole
+    start, end = first.offsets[last]
+    words = (*whole.words[:last], ",", *whole.words[last + 1 :])
+    return replace(whole, text=f"{whole.text[:start]},{whole.text[end:]}", words=words)
+
+
 def _is_about_others(opinions: Sequence[Example], example: Example) -> bool:
-    """Tell whether a sentence neither names nor judges the thing that the example is about."""
-    entity = _entity(example)
-    return entity not in fold(opinions[0].text) and entity not in map(_entity, opinions)
-
-
-def _entity(example: Example) -> str:
-    return fold((example.aspect or "").partition("#")[0])
+    """Tell whether a sentence neither names nor judges the example's aspect."""
+    aspect = fold(example.aspect or "")
+    judged = (fold(opinion.aspect or "") for opinion in opinions)
+    return aspect not in fold(opinions[0].text) and aspect not in judged

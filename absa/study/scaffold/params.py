@@ -14,6 +14,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 from absa.base.errors import AbsaError
 from absa.base.folders import SMALL_ENCODER
 from absa.data.words import by_text
+from absa.models.aspects import categories_of
 from absa.records import Example
 
 if TYPE_CHECKING:
@@ -70,6 +71,7 @@ def new_params(
         labels=_labels(train, test),
         encoder=encoder,
         question="{aspect}" if has_aspects else None,
+        pooling="attention" if categories_of(train) else "aspect",
         epochs=min(max(math.ceil(items_seen / len(train)), 3), 10),
         learning_rate="1.0e-4" if small else "3.0e-5",
         methods=methods,

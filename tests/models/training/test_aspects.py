@@ -13,7 +13,7 @@ from absa.models.loading.pretrained import Pretrained
 from absa.models.tokens.table import ASPECT_SEGMENT
 from absa.models.training import finetuning
 from absa.models.training.finetuning import finetune, label_weights, untrained
-from absa.models.training.joining import Joiner, joined
+from absa.models.training.joining import Joiner, joined, run_on
 from absa.settings.models import TransformerSettings
 from helpers import LABELS, example, saved_classifier
 
@@ -100,6 +100,70 @@ def test_a_joined_sentence_is_masked_by_the_same_condition(source, monkeypatch):
     texts = [classifier.tokenizer.decode(rows.ids[0]) for rows in shown]
     assert [text.count("[MASK]") for text in texts] == [2, 2, 2, 1, 2]
     assert not any("great" in text or "awful" in text for text in texts)
+
+
+def test_another_attribute_of_the_same_entity_is_another_aspect(source):
+    names = ["FOOD#QUALITY", "FOOD#PRICES", "FOOD#QUALITY"]
+    train = [replace(each, aspect=name) for each, name in zip(TRAIN, names, strict=False)]
+    joiner = Joiner(train, 1, untrained(source, marking(source), LABELS, train).example_tokenizer)
+    torch.manual_seed(0)
+    drawn = {part.aspect for _ in range(20) for part in joiner.draw(train[0]) if part != train[0]}
+    assert drawn == {"FOOD#PRICES"}
+
+
+@pytest.mark.parametrize(
+    ("first", "text"), [("Great tea!", "Great tea, awful table"), ("Tea?", "Tea? awful table")]
+)
+def test_sentences_run_on_at_a_comma(first, text):
+    parts = [example(first), TRAIN[1]]
+    whole = run_on(joined(parts, parts[1]), parts[0])
+    assert whole.text == text
+    assert [whole.text[a:b] for a, b in whole.offsets] == list(whole.words)
+
+
+def attending(source, **training):
+    head = {"pooling": "attention", "dropout": [0]}
+    return TransformerSettings(encoder=str(source.name), head=head, training=training)
+
+
+@pytest.mark.parametrize("removal", ["mask", "delete"])
+def test_each_token_is_taught_the_label_of_its_own_sentence(source, monkeypatch, removal):
+    items = []
+    monkeypatch.setattr(finetuning, "train_network", lambda *_: None)
+    monkeypatch.setattr(finetuning, "guided_loss", lambda _, item_of, *__: items.append(item_of(0)))
+    train = [TRAIN[0], TRAIN[1]]
+    masks = {each.id: np.array([each is TRAIN[0], True]) for each in train}
+    classifier, _ = finetune(
+        source, attending(source, join=1), LABELS, train, [], 0, masks, removal
+    )
+    [(rows, labels, own)] = items
+
+    def tokens(chosen):
+        return classifier.tokenizer.decode(rows.ids[0][chosen])
+
+    assert tokens(own) == tokens(labels == LABELS.index("positive")) == "great tea"
+    hidden = "[MASK] " if removal == "mask" else ""
+    assert tokens(labels == LABELS.index("negative")) == f"{hidden}table"
+
+
+def test_an_attending_head_learns_from_lone_opinions_to_answer_for_a_category(source, tmp_path):
+    # No text spells its aspect.
+    things = {"noon": "tea", "we": "table", "had": "window"}
+    opinions = {"positive": "great", "negative": "awful"}
+    lone = [
+        example(f"{word} {thing} .", aspect=name, label=label)
+        for name, thing in things.items()
+        for label, word in opinions.items()
+    ]
+    train = [replace(each, id=str(number)) for number, each in enumerate(lone * 40)]
+    settings = attending(source, join=0.8, epochs=12, learning_rate=3e-3, batch_size=16)
+    classifier, _ = finetune(source, settings, LABELS, train, [], 0)
+    save_classifier(classifier, settings, tmp_path / "model")
+    texts = ["great tea , awful table ."] * 2 + ["great table , awful tea ."] * 2
+    aspects = ["noon", "we"] * 2
+    found = absa.explain(tmp_path / "model", texts, aspect=aspects, method="attention")
+    assert [each.label for each in found] == ["positive", "negative", "negative", "positive"]
+    assert [int(np.argmax(each.scores)) > 2 for each in found] == [False, True, True, False]
 
 
 def test_rare_labels_weigh_more_and_the_mean_weight_stays():

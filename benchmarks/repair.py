@@ -127,7 +127,7 @@ def with_tfidf() -> dict[str, Any]:
 
 
 def with_minilm() -> dict[str, Any]:
-    return {"runs": [_mended(_minilm_on, _MINILM_TWEETS, _LEAKS[0])]}
+    return {"runs": [_mended(_minilm_on, _MINILM_TWEETS, leaks) for leaks in _LEAKS[:2]]}
 
 
 def _swapped_sets() -> dict[str, list[list[absa.Example]]]:

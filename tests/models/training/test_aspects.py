@@ -9,13 +9,13 @@ import torch
 import absa
 from absa.models.classifier import keep_all
 from absa.models.loading.folder import save_classifier
-from absa.models.loading.pretrained import Pretrained
+from absa.models.loading.pretrained import Pretrained, resolve
 from absa.models.tokens.table import ASPECT_SEGMENT
 from absa.models.training import finetuning
 from absa.models.training.finetuning import finetune, label_weights, untrained
 from absa.models.training.joining import Joiner, joined, run_on
 from absa.settings.models import TransformerSettings
-from helpers import LABELS, example, saved_classifier
+from helpers import LABELS, MINILM, example, saved_classifier
 
 TEA = example("the tea was great , rather tea", aspect="tea", target=(1,), label="positive")
 TRAIN = [
@@ -146,9 +146,8 @@ def test_each_token_is_taught_the_label_of_its_own_sentence(source, monkeypatch,
     assert tokens(labels == LABELS.index("negative")) == f"{hidden}table"
 
 
-def test_an_attending_head_learns_from_lone_opinions_to_answer_for_a_category(source, tmp_path):
-    # No text spells its aspect.
-    things = {"noon": "tea", "we": "table", "had": "window"}
+def test_an_attending_head_learns_from_lone_opinions_to_answer_for_a_category(tmp_path):
+    things = {"drinks": "tea", "service": "waiter", "ambience": "music"}
     opinions = {"positive": "great", "negative": "awful"}
     lone = [
         example(f"{word} {thing} .", aspect=name, label=label)
@@ -156,14 +155,20 @@ def test_an_attending_head_learns_from_lone_opinions_to_answer_for_a_category(so
         for label, word in opinions.items()
     ]
     train = [replace(each, id=str(number)) for number, each in enumerate(lone * 40)]
-    settings = attending(source, join=0.8, epochs=12, learning_rate=3e-3, batch_size=16)
-    classifier, _ = finetune(source, settings, LABELS, train, [], 0)
+    recipe = {"join": 0.8, "epochs": 6, "batch_size": 16, "learning_rate": 1e-3}
+    settings = TransformerSettings(
+        encoder=MINILM,
+        layers=1,
+        head={"pooling": "attention"},
+        training=recipe | {"freeze_word_embeddings": True},
+    )
+    classifier, _ = finetune(resolve(MINILM), settings, LABELS, train, [], 0)
     save_classifier(classifier, settings, tmp_path / "model")
-    texts = ["great tea , awful table ."] * 2 + ["great table , awful tea ."] * 2
-    aspects = ["noon", "we"] * 2
+    texts = ["great tea , awful waiter ."] * 2 + ["great waiter , awful tea ."] * 2
+    aspects = ["drinks", "service"] * 2
     found = absa.explain(tmp_path / "model", texts, aspect=aspects, method="attention")
     assert [each.label for each in found] == ["positive", "negative", "negative", "positive"]
-    assert [int(np.argmax(each.scores)) > 2 for each in found] == [False, True, True, False]
+    assert [each.words[np.argmax(each.scores)] for each in found] == ["tea", "waiter"] * 2
 
 
 def test_rare_labels_weigh_more_and_the_mean_weight_stays():

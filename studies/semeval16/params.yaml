@@ -43,8 +43,8 @@ classifiers:
     training:
       adapter: {rank: 16}
       join: 0.5
-      weigh: 0.5
-      epochs: 2
+      weigh: 0.35
+      epochs: 3
       batch_size: 16
       learning_rate: 8.0e-4
       head_learning_rate: 2.0e-3
@@ -68,7 +68,7 @@ selectors: {}
 
 retrain:
   - classifier: minilm
-    seeds: [11, 12, 13, 21, 22]
+    seeds: [11, 12, 13]
     reuse_rationales: true  # LIME on the training set takes as long as a dozen trainings
     conditions: [
       full, none,
@@ -80,6 +80,7 @@ evaluate:
   headline: lime
   evaluator:
     lengths: [25, 50, 75]
+    epochs: 4
 
 report:
   audit: null

@@ -22,16 +22,19 @@ data:
 classifiers:
   minilm:
     encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-    layers: 2  # the first two of its six, for speed
+    layers: 3  # the first three of its six, for speed
     input:
       question: "{entity} {attribute}"  # goes in beside the text, and is never masked
     head:
-      pooling: mean  # the first token of a cut encoder says little about the text
+      pooling: attention  # the head looks for the part of the text that is about the aspect
     training:
-      adapter: {rank: 4}  # a quarter of a megabyte. null trains the whole encoder
-      epochs: 4
+      adapter: {rank: 4}  # a third of a megabyte. null trains the whole encoder
+      join: 0.5  # this share of the items gets a sentence about another aspect beside it
+      weigh: 0.5  # rare labels count for more
+      epochs: 6
       batch_size: 16
       learning_rate: 3.0e-3
+      head_learning_rate: 2.0e-3
       clip: 1.0
 
 # Compared with the human rationales. +asw aggregates over aspect-sentiment words.
@@ -66,7 +69,6 @@ retrain:
     conditions: [
       full, none,
       keep-random-25, drop-random-25,
-      keep-gradient-25, drop-gradient-25,
       keep-lime-25, drop-lime-25,
       keep-human, drop-human,
       keep-union, drop-union,

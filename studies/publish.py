@@ -5,6 +5,8 @@ from argparse import ArgumentParser
 from contextlib import chdir
 from pathlib import Path
 
+from safetensors.torch import load_file, save_file
+
 from absa.base.folders import REVIEWS_FOLDER
 from absa.base.storage import write_records
 from absa.rationales.ranking import Ranked
@@ -16,7 +18,7 @@ from absa.study.params import load_params
 
 STUDIES = Path(__file__).parent.absolute()
 PUBLISHED = STUDIES.parent / "published" / "semeval16"
-_METHODS, _LENGTH = ("gradient", "relevance"), 25
+_METHODS, _LENGTH = ("gradient", "gated-gradient"), 25
 _ANSWERS = shutil.ignore_patterns("predictions", "cut.json")
 
 
@@ -29,10 +31,20 @@ def publish(study: Path) -> None:
         scores = {name: layout.read_scores(classifier, seed, name, TEST) for name in _METHODS}
         shutil.rmtree(PUBLISHED, ignore_errors=True)
         shutil.copytree(layout.model_folder(classifier, seed), PUBLISHED / "model", ignore=_ANSWERS)
+    for file in (PUBLISHED / "model").glob("*.safetensors"):
+        _halve(file)
     for name, records in scores.items():
         texts = (Ranked(*pair, params.rationale) for pair in zip(examples, records, strict=True))
         rows = (KeptWords(id=each.example.id, kept=each.at_length(_LENGTH)) for each in texts)
         write_records(PUBLISHED / "rationales" / f"{name}-{_LENGTH}.jsonl", rows)
+
+
+def _halve(file: Path) -> None:
+    """Round weights to half precision, to fit the remote. They are computed with as float32."""
+    halved = {name: weight.half() for name, weight in load_file(file).items()}
+    # DVC's outputs may be read-only.
+    file.unlink()
+    save_file(halved, file, {"format": "pt"})
 
 
 def bundle(study: Path) -> None:

@@ -72,7 +72,7 @@ def test_no_sentence_of_semeval_is_in_it(clone, public_data):
     "flags",
     [
         "--aspect FOOD#QUALITY",
-        "--aspect FOOD#QUALITY --domain restaurant --model published/semeval16/model",
+        "--aspect FOOD#QUALITY --model published/semeval16/model",
     ],
 )
 def test_both_pulled_models_explain(clone, flags):
@@ -80,6 +80,15 @@ def test_both_pulled_models_explain(clone, flags):
     found = json.loads(said.splitlines()[0])
     assert found["label"] == "negative"
     assert "awful" in [found["words"][word] for word in found["rationale"]]
+
+
+@pytest.mark.parametrize("model", ["out/models/minilm/1", "published/semeval16/model"])
+def test_both_pulled_models_answer_for_the_aspect(clone, model):
+    aspects = ["SERVICE#GENERAL", "FOOD#QUALITY"]
+    found = absa.explain(
+        clone.folder / model, ["Great service, terrible food."] * 2, aspect=aspects
+    )
+    assert [each.label for each in found] == ["positive", "negative"]
 
 
 def test_a_push_adds_nothing_to_what_git_would_commit(clone):

@@ -71,7 +71,6 @@ retrain:
       keep-random-25, drop-random-25,
       keep-lime-25, drop-lime-25,
       keep-human, drop-human,
-      keep-union, drop-union,
     ]
 
 evaluate:

@@ -44,7 +44,7 @@ def edited(tmp_path, old, new):
         ),
         ("    test:", "    held_out:", "data.evaluation.test"),
         ("file: laptop-train.csv", "file: ../mine.csv", "outside data/corpus"),
-        ("    layers: 2", "    kind: cnn\n    layers: 2", "kind must be one of"),
+        ("    layers: 3", "    kind: cnn\n    layers: 3", "kind must be one of"),
     ],
 )
 def test_a_mistake_is_named_with_its_mend(tmp_path, old, new, message):

@@ -4,15 +4,15 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 from absa.report.findings import ResultRow, StudyResults
 from absa.report.pages.markdown import markdown_grid
 from absa.report.tables.measures import marked
-from absa.report.tables.table import cell_with_interval, mark_of, pivot, with_interval, with_margin
+from absa.report.tables.table import cell_with_interval, mark_of, pivot, with_interval
 from absa.saliency.methods import METHODS
-from absa.settings.names import parse_condition, parse_method
+from absa.settings.names import parse_condition
 
 STUDIES = Path(__file__).parent
 PAGE = STUDIES.parent / "docs" / "results.md"
@@ -49,41 +49,57 @@ def _figure(value: float | None) -> str:
     return "" if value is None else f"{value:.1f}"
 
 
+def _judged(row: ResultRow | None) -> str:
+    return "" if row is None else with_interval(row.estimate, "+.1f") + mark_of(row.verdict)
+
+
 def _is_shown(study: str, *conditions: str) -> bool:
-    """Say whether the page shows these. It leaves out other lengths, and repeated conditions."""
-    if any(parse_condition(name).thousandths not in (None, 250) for name in conditions):
-        return False
-    return study == _LARGER or not set(conditions) <= _results(_LARGER).roar.keys()
+    """Say whether the page shows these: `semeval16`'s at 25%, and people's in `restaurants`."""
+    parsed = [*map(parse_condition, conditions)]
+    if study == _LARGER:
+        return all(each.thousandths in (None, 250) for each in parsed)
+    return all(each.method is None for each in parsed)
 
 
-def _judged(row: ResultRow) -> str:
-    return with_interval(row.estimate, "+.1f") + mark_of(row.verdict)
+def _published(name: str) -> str:
+    return "{} ± {}".format(*paper) if (paper := PUBLISHED["retraining"].get(name)) else ""
 
 
 def _retraining(study: str) -> TextRows:
     yield ["Condition", "Retraining", "One evaluator", "The paper"]
     retrained, evaluator = _results(study).roar, _results(study).evaluator["rows"]
     for name in dict.fromkeys([*evaluator, *retrained]):
-        if name in ("full", "none") or _is_shown(study, name):
+        if _is_shown(study, name):
             cells = [cell_with_interval(each.get(name)) for each in (retrained, evaluator)]
-            paper = PUBLISHED["retraining"].get(name)
-            yield [name, *cells, "{} ± {}".format(*paper) if paper else ""]
+            yield [name, *cells, _published(name)]
 
 
 def _gaps(study: str) -> TextRows:
-    yield ["Condition", "Less", "Retraining", "One evaluator", "The paper"]
-    retrained, evaluator = (
-        {
-            (r.name, r.against): _judged(r)
-            for r in _results(study).select(f"{s} gaps", f"{s} rivals")
-        }
-        for s in ("retraining", "evaluator")
-    )
-    for pair in (retrained | evaluator) if study == _LARGER else retrained:
+    subjects = {"retraining": "Retraining", "mixed": "On mixed sentences"}
+    subjects = {key: title for key, title in subjects.items() if _by_pair(study, key)}
+    yield ["Condition", "Less", *subjects.values(), "The paper"]
+    columns = [_by_pair(study, subject) for subject in subjects]
+    for pair in columns[0]:
         if _is_shown(study, *pair):
             one, other = (PUBLISHED["retraining"].get(name) for name in pair)
             paper = f"{one[0] - other[0]:+.1f}" if one and other else ""
-            yield [*pair, retrained.get(pair, ""), evaluator.get(pair, ""), paper]
+            yield [*pair, *(_judged(column.get(pair)) for column in columns), paper]
+
+
+def _by_pair(study: str, subject: str) -> dict[tuple[str, str], ResultRow]:
+    rows = _results(study).select(f"{subject} gaps", f"{subject} rivals")
+    return {(row.name, row.against): row for row in rows}
+
+
+def _lengths() -> TextRows:
+    columns = list(product(("keep", "drop"), (50, 75)))
+    yield ["Method", *(f"{side.capitalize()} {length}%" for side, length in columns)]
+    rows = _results(_LARGER).evaluator["rows"]
+    for method in dict.fromkeys(filter(None, (parse_condition(name).method for name in rows))):
+        names = [f"{side}-{method}-{length}" for side, length in columns]
+        yield [method, *(cell_with_interval(rows[name]) for name in names)]
+        if any(paper := [*map(_published, names)]):
+            yield [f"{method}, the paper", *paper]
 
 
 def _agreement() -> TextRows:
@@ -105,30 +121,6 @@ def _aggregation_on_restaurants() -> TextRows:
     yield from pivot(effects, ["name"], columns.values(), _judged)
 
 
-def _accuracy() -> TextRows:
-    yield ["Study", "Classifier", "Set", "Items", "Here", "The paper"]
-    for study in _GRIDS:
-        sets = _results(study).sets
-        for classifier, results in _results(study).classifiers.items():
-            paper = _figure(PUBLISHED["accuracy"][study].get(classifier))
-            for name, cell in results["accuracy"].items():
-                items = str(sets[name]["opinions"])
-                # Version 0.2.0 stored symmetric intervals.
-                bounded = cell | {"interval": [min(end, 100) for end in cell["interval"]]}
-                yield [study, classifier, name, items, cell_with_interval(bounded), paper]
-
-
-def _measures(study: str) -> TextRows:
-    yield ["Classifier", "Method", *_COLUMNS[study]]
-    found, columns = _results(study).select("measures"), _COLUMNS[study].values()
-    names, across = ["classifier", "name"], ["set", "measure"]
-    rows = pivot(found, names, columns, lambda row: with_margin(row.estimate), across)
-    yield from (row for row in rows if parse_method(row[1]).extractor is None)
-    for classifier, method, *_ in rows:
-        if paper := PUBLISHED["measures"].get(study, {}).get(classifier, {}).get(method):
-            yield [f"{classifier}, the paper", method, *(_figure(paper.get(m)) for _, m in columns)]
-
-
 def _effects(study: str) -> TextRows:
     yield ["Effect", *_COLUMNS[study]]
     # Of the methods' gains from aggregation, only LIME's are set against the others'.
@@ -142,10 +134,9 @@ def _effects(study: str) -> TextRows:
 TABLES: dict[str, Callable[[], TextRows]] = {
     **{f"retraining-{study}": partial(_retraining, study) for study in _RETRAINED},
     **{f"gaps-{study}": partial(_gaps, study) for study in _RETRAINED},
+    "lengths": _lengths,
     "agreement": _agreement,
     "aggregation-restaurants": _aggregation_on_restaurants,
-    "accuracy": _accuracy,
-    **{f"measures-{study}": partial(_measures, study) for study in _GRIDS},
     **{f"effects-{study}": partial(_effects, study) for study in _GRIDS},
 }
 

@@ -45,6 +45,8 @@ def test_a_gap_has_the_studys_own_interval_and_verdict():
 def test_restaurants_shows_only_the_gaps_of_peoples_words():
     shown = gaps_shown("restaurants")
     assert ("keep-human", "full") in shown
+    assert ("drop-union", "drop-human") in shown
+    assert ("keep-lime+asw.all-25", "keep-lime-25") not in shown
     assert ("keep-lime-25", "keep-random-25") not in shown
 
 

@@ -24,6 +24,13 @@ _BLOCK = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _LARGER = "semeval16"
 _RETRAINED = (_LARGER, "restaurants")
 _GRIDS = ("sst", "chinese")
+# The items on which retrained models are compared, with their columns' titles.
+_SAMPLES = {
+    "retraining": "Test items",
+    "mixed": "Mixed test items",
+    "folds": "All items",
+    "folds-mixed": "All mixed items",
+}
 _FAITHFULNESS = {"Suf ↓": "sufficiency", "Com": "comprehensiveness"}
 _RBO = {"RBO-Suf": "rbo_sufficiency", "RBO-Com": "rbo_comprehensiveness"}
 # A column's set and measure. The first set stands for the benchmark's gold.
@@ -75,8 +82,7 @@ def _retraining(study: str) -> TextRows:
 
 
 def _gaps(study: str) -> TextRows:
-    subjects = {"retraining": "Retraining", "mixed": "On mixed sentences"}
-    subjects = {key: title for key, title in subjects.items() if _by_pair(study, key)}
+    subjects = {key: title for key, title in _SAMPLES.items() if _by_pair(study, key)}
     yield ["Condition", "Less", *subjects.values(), "The paper"]
     columns = [_by_pair(study, subject) for subject in subjects]
     for pair in columns[0]:

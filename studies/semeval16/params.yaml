@@ -68,7 +68,7 @@ selectors: {}
 
 retrain:
   - classifier: minilm
-    seeds: [11, 12, 13]
+    seeds: [11, 12, 13, 21, 22]
     reuse_rationales: true  # LIME on the training set takes as long as a dozen trainings
     conditions: [
       full, none,

@@ -1,8 +1,8 @@
 # SemEval-2016's restaurant opinions that have a human phrase: people's rationales against
-# automatic and aggregated ones, with retraining, and how long a rationale should be.
+# automatic and aggregated ones, retraining on people's, and how long a rationale should be.
 code: ../..
 
-seeds: [11, 12]  # the models that are explained. Retraining has more, below
+seeds: [11, 12, 13]  # the models that are explained. Retraining has more, below
 
 data:
   labels: [negative, neutral, positive]
@@ -43,12 +43,16 @@ classifiers:
     encoder: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     input:
       question: "{entity} {attribute}"  # a third fewer tokens than the paper's question
-    training:
-      adapter: {rank: 8}
+    head:
+      pooling: attention
+    training:  # as in semeval16
+      adapter: {rank: 16}
+      join: 0.5
+      weigh: 0.35
       epochs: 3
       batch_size: 16
-      learning_rate: 6.0e-4
-      head_learning_rate: 1.0e-3
+      learning_rate: 8.0e-4
+      head_learning_rate: 2.0e-3
       clip: 1.0
       mixed_precision: true
       keep: last
@@ -57,13 +61,13 @@ methods: [
   random, random+asw.all, random+asw.own,
   gradient, gradient+asw.all,
   lime, lime+asw.all, lime+asw.own,
-  relevance,
+  gated-gradient,
 ]
 
 saliency:
   preset: wagner-foster
   lime:
-    queries: 128
+    queries: 64
 
 asw:
   variants:  # both rank by absolute score, as the plain methods do
@@ -95,25 +99,11 @@ selectors:
 
 retrain:
   - classifier: minilm
-    seeds: [11]
-    conditions: [
-      none, recursive-gradient-10, recursive-gradient-25,
-      keep-gradient-half, pattern-gradient-half,
-    ]
+    seeds: [11, 12, 13, 21, 22]
+    folds: 2  # the test set has few sentences whose opinions differ
+    conditions: [full, keep-human, drop-human, drop-union]
   - classifier: minilm
-    reuse_rationales: true  # LIME on the training set takes as long as fifteen trainings
-    conditions: [
-      keep-random-25, drop-random-25, keep-gradient-25, drop-gradient-25,
-      keep-relevance-25, drop-relevance-25,
-    ]
-  - classifier: minilm
-    seeds: [11, 12, 13]
-    reuse_rationales: true
-    conditions: [
-      full, keep-human, drop-human, keep-union, drop-union,
-      keep-lime-25, drop-lime-25, keep-lime+asw.all-25, drop-lime+asw.all-25,
-      keep-random+asw.all-25, drop-random+asw.all-25,
-    ]
+    conditions: [none, keep-union]
 
 evaluate:
   metrics: [agreement, token-f1, faithfulness]

@@ -60,12 +60,12 @@ def _judged(row: ResultRow | None) -> str:
     return "" if row is None else with_interval(row.estimate, "+.1f") + mark_of(row.verdict)
 
 
-def _is_shown(study: str, *conditions: str) -> bool:
-    """Say whether the page shows these: `semeval16`'s at 25%, and people's in `restaurants`."""
-    parsed = [*map(parse_condition, conditions)]
+def _is_shown(study: str, name: str) -> bool:
+    """Say whether the page shows a condition: `semeval16`'s at 25%, or people's words."""
+    condition = parse_condition(name)
     if study == _LARGER:
-        return all(each.thousandths in (None, 250) for each in parsed)
-    return all(each.method is None for each in parsed)
+        return condition.thousandths in (None, 250)
+    return condition.method is None
 
 
 def _published(name: str) -> str:
@@ -86,10 +86,9 @@ def _gaps(study: str) -> TextRows:
     yield ["Condition", "Less", *subjects.values(), "The paper"]
     columns = [_by_pair(study, subject) for subject in subjects]
     for pair in columns[0]:
-        if _is_shown(study, *pair):
-            one, other = (PUBLISHED["retraining"].get(name) for name in pair)
-            paper = f"{one[0] - other[0]:+.1f}" if one and other else ""
-            yield [*pair, *(_judged(column.get(pair)) for column in columns), paper]
+        one, other = (PUBLISHED["retraining"].get(name) for name in pair)
+        paper = f"{one[0] - other[0]:+.1f}" if one and other else ""
+        yield [*pair, *(_judged(column.get(pair)) for column in columns), paper]
 
 
 def _by_pair(study: str, subject: str) -> dict[tuple[str, str], ResultRow]:

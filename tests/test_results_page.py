@@ -42,12 +42,26 @@ def test_a_gap_has_the_studys_own_interval_and_verdict():
         assert cell.endswith("▲") == gap["verdict"].startswith("better")
 
 
-def test_restaurants_shows_only_the_gaps_of_peoples_words():
-    shown = gaps_shown("restaurants")
-    assert ("keep-human", "full") in shown
-    assert ("drop-union", "drop-human") in shown
-    assert ("keep-lime+asw.all-25", "keep-lime-25") not in shown
-    assert ("keep-lime-25", "keep-random-25") not in shown
+@pytest.mark.parametrize(
+    ("column", "sample"),
+    [("Mixed test items", "mixed"), ("All items", "folds"), ("All mixed items", "folds-mixed")],
+)
+def test_a_gap_on_other_items_stands_in_their_column(column, sample):
+    header, *rows = TABLES["gaps-restaurants"]()
+    cells = {(row[0], row[1]): row[header.index(column)] for row in rows}
+    rivals = metrics("restaurants", "controls")["samples"][sample]["rivals"]
+    assert {pair for pair, cell in cells.items() if cell} == {
+        (gap["condition"], gap["rival"]) for gap in rivals
+    }
+    for gap in rivals:
+        cell = cells[gap["condition"], gap["rival"]]
+        assert cell.startswith("{:+.1f} [{:+.1f}, {:+.1f}]".format(*gap["points"]))
+
+
+def test_restaurants_shows_only_the_conditions_of_peoples_words():
+    _, *rows = TABLES["retraining-restaurants"]()
+    assert {row[0] for row in rows} == set(metrics("restaurants", "roar"))
+    assert "keep-lime-25" in metrics("restaurants", "evaluator")["rows"]
 
 
 def test_an_effect_takes_each_measure_from_its_own_set():
